@@ -1,0 +1,127 @@
+#include "backends/sqlite/sqlite_database.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <mutex>
+#include <vector>
+
+#include "backends/sqlite/sqlite_connection.hpp"
+
+namespace curto {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Leaves no transaction open, whichever way `work` ends.
+Status in_transaction(SqliteConnection& connection, std::string_view begin, FunctionRef<Status(Connection&)> work) {
+  const auto abandon = [](SqliteConnection* open) { open->abandon(); };
+  const std::unique_ptr<SqliteConnection, decltype(abandon)> abandon_at_end(&connection, abandon);
+  connection.execute(begin, {});
+  Status status = work(connection);
+  if (status) connection.execute("COMMIT", {});
+  return status;
+}
+
+class SqliteDatabase final : public Database {
+ public:
+  SqliteDatabase(fs::path file, Durability durability) : file_(std::move(file)), writer_(file_) {
+    writer_.run_script(
+        fmt::format("PRAGMA journal_mode = WAL; PRAGMA synchronous = {}; PRAGMA journal_size_limit = 67108864;"
+                    "PRAGMA cache_size = -8192; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
+                    durability == Durability::full ? "FULL" : "NORMAL"));
+    writer_.keep_wal_short();
+  }
+
+  [[nodiscard]] Dialect dialect() const override { return Dialect::sqlite; }
+
+  Status read(FunctionRef<void(Connection&)> work) override { return read_snapshot(work); }
+
+  Status read_snapshot(FunctionRef<void(Connection&)> work) override {
+    try {
+      std::unique_ptr<SqliteConnection> reader = take_reader();
+      Status status = in_transaction(*reader, "BEGIN", [&](Connection& connection) {
+        work(connection);
+        return Status{};
+      });
+      const std::scoped_lock lock(readers_mutex_);
+      readers_.push_back(std::move(reader));
+      return status;
+    } catch (const DatabaseError& failure) {
+      return failure.to_error();
+    }
+  }
+
+  Status write(FunctionRef<Status(Connection&)> work) override {
+    // The turnstile keeps a thread that writes in a loop from taking the lock again ahead of one that waits.
+    std::unique_lock turnstile(turnstile_);
+    const std::scoped_lock lock(writer_mutex_);
+    turnstile.unlock();
+    try {
+      return in_transaction(writer_, "BEGIN IMMEDIATE", work);
+    } catch (const DatabaseError& failure) {
+      return failure.to_error();
+    }
+  }
+
+  std::string lineage(Connection& /*connection*/) override { return "sqlite"; }
+
+ private:
+  std::unique_ptr<SqliteConnection> take_reader() {
+    std::unique_lock lock(readers_mutex_);
+    if (readers_.empty()) {
+      lock.unlock();
+      auto reader = std::make_unique<SqliteConnection>(file_);
+      reader->run_script("PRAGMA query_only = ON; PRAGMA cache_size = -1536");
+      return reader;
+    }
+    std::unique_ptr<SqliteConnection> reader = std::move(readers_.back());
+    readers_.pop_back();
+    return reader;
+  }
+
+  fs::path file_;
+  std::mutex turnstile_;
+  std::mutex writer_mutex_;
+  SqliteConnection writer_;
+  std::mutex readers_mutex_;
+  std::vector<std::unique_ptr<SqliteConnection>> readers_;
+};
+
+// SQLite gives the WAL and the shared-memory file the mode and the owner of this one.
+void make_private_file(const fs::path& file, int folder) {
+  const int made = ::open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (made < 0) {
+    if (errno == EEXIST) return;
+    throw std::system_error(errno, std::generic_category());
+  }
+  // A command run by root must leave no file that the folder's own service cannot open.
+  struct stat owner{};
+  const bool ready = geteuid() != 0 || (fstat(folder, &owner) == 0 && fchown(made, owner.st_uid, owner.st_gid) == 0);
+  const int cause = errno;
+  close(made);
+  if (!ready) throw std::system_error(cause, std::generic_category());
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Database>> open_sqlite(const fs::path& file, Durability durability) {
+  try {
+    if (fs::create_directories(file.parent_path())) fs::permissions(file.parent_path(), fs::perms::owner_all);
+    // Turning WAL mode on does not wait for other processes, so those that start together take turns.
+    const int folder = ::open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) throw std::system_error(errno, std::generic_category());
+    const auto close_folder = [](const int* descriptor) { close(*descriptor); };
+    const std::unique_ptr<const int, decltype(close_folder)> unlock_at_end(&folder, close_folder);
+    flock(folder, LOCK_EX);
+    make_private_file(file, folder);
+    return std::unique_ptr<Database>(std::make_unique<SqliteDatabase>(file, durability));
+  } catch (const std::runtime_error& failure) {
+    return unavailable(fmt::format("Cannot open {}.", file.string()), failure.what());
+  }
+}
+
+}  // namespace curto

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/ip_address.hpp"
+#include "base/log.hpp"
+#include "base/time.hpp"
+
+namespace curto {
+
+struct Endpoint {
+  IpAddress address;
+  std::uint16_t port = 0;
+};
+
+struct Roles {
+  bool redirect = false;
+  bool api = false;
+  bool worker = false;
+};
+
+// The checked settings. settings_table.cpp has each one's name, default and meaning.
+struct Settings {
+  std::filesystem::path data;
+  Endpoint listen;
+  std::string url;
+  Roles roles;
+  unsigned threads = 0;
+  std::vector<IpRange> trusted_proxies;
+  log::Level log_level = log::Level::info;
+
+  std::string database;
+  std::vector<std::string> replicas;
+  unsigned database_connections = 0;
+  std::string redis;
+  std::string redis_prefix;
+  unsigned region = 0;
+
+  std::size_t cache_size = 0;
+  unsigned code_length = 0;
+  std::vector<std::string> protected_names;
+  bool allow_private_destinations = false;
+  unsigned create_per_minute = 0;
+  unsigned connection_limit = 0;
+
+  std::string clicks_log;
+  std::string clicks_statistics;
+  std::filesystem::path clicks_countries;
+  std::string clicks_country_header;
+  Duration retention_clicks{};
+  Duration retention_minutes{};
+  Duration retention_hours{};
+  Duration retention_days{};
+};
+
+}  // namespace curto
