@@ -15,7 +15,7 @@
 #include "base/time.hpp"
 
 // What SQLite and PostgreSQL have in common. Statements are written once, in SQL that both accept, with $1, $2, ...
-// Columns are BIGINT (also for times and truth values), TEXT or BYTEA.
+// Columns are whole numbers of any width (also for times and truth values), TEXT or BYTEA.
 namespace curto {
 
 enum class Dialect : std::uint8_t { sqlite, postgres };

@@ -1,0 +1,145 @@
+-- One row, filled in at the first start.
+CREATE TABLE install (
+  code_key BYTEA,
+  -- The database's own name for its history, to notice a promotion or a restore.
+  lineage TEXT NOT NULL
+);
+INSERT INTO install (lineage) VALUES ('');
+
+CREATE TABLE id_ranges (
+  region BIGINT PRIMARY KEY,
+  next_id BIGINT NOT NULL,
+  leased_at BIGINT NOT NULL
+);
+
+-- The change feed: a row for each commit that changed where a code leads. The last row is never pruned.
+CREATE TABLE changes (
+  version {{#sqlite}}INTEGER{{/sqlite}}{{#postgres}}BIGINT{{/postgres}} PRIMARY KEY,
+  history BIGINT NOT NULL,
+  made_at BIGINT NOT NULL,
+  lookup_keys BYTEA
+);
+INSERT INTO changes (version, history, made_at) VALUES (0, 0, 0);
+
+CREATE TABLE workspaces (
+  id BIGINT PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  created_at BIGINT NOT NULL
+);
+
+CREATE TABLE api_keys (
+  id BIGINT PRIMARY KEY,
+  workspace_id BIGINT NOT NULL REFERENCES workspaces (id),
+  hash BYTEA NOT NULL UNIQUE,
+  role TEXT NOT NULL,
+  created_at BIGINT NOT NULL
+);
+
+-- Domains besides the default one, which is domain 0 and has no row.
+CREATE TABLE domains (
+  id BIGINT PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  -- NULL where every workspace may use it.
+  workspace_id BIGINT REFERENCES workspaces (id),
+  created_at BIGINT NOT NULL,
+  removed_at BIGINT
+);
+
+-- A row for each code. A link with several codes is repeated in each of them, so that a redirect reads one partition.
+-- Rows are never deleted: a deleted link's rows are the tombstones that keep its codes from being used again.
+CREATE TABLE links (
+  {{#sqlite}}row_id INTEGER PRIMARY KEY,{{/sqlite}}
+  domain_id BIGINT NOT NULL,
+  id BIGINT NOT NULL,
+  workspace_id BIGINT NOT NULL,
+  -- Who made it: a key, a user, or neither for a command.
+  creator_key_id BIGINT,
+  creator_user_id BIGINT,
+  created_at BIGINT NOT NULL,
+  updated_at BIGINT,
+  expires_at BIGINT,
+  deleted_at BIGINT,
+  -- The clicks that the link had before it was imported.
+  imported_clicks BIGINT,
+  -- Of all that reuse_existing compares.
+  reuse_hash BIGINT NOT NULL,
+  redirect_type SMALLINT NOT NULL,
+  forward_query SMALLINT NOT NULL,
+  is_alias SMALLINT NOT NULL,
+  -- Whether this is the code that the link shows, and whether it has others.
+  is_current SMALLINT NOT NULL,
+  is_renamed SMALLINT NOT NULL,
+  status TEXT NOT NULL,
+  folded TEXT {{#postgres}}COLLATE "C"{{/postgres}} NOT NULL,
+  code TEXT {{#postgres}}COLLATE "C"{{/postgres}} NOT NULL,
+  destination TEXT NOT NULL,
+  title TEXT NOT NULL,
+  -- One on each line.
+  tags TEXT NOT NULL,
+  -- A code has one folded form, so this is also the unique index on (domain, code).
+  CONSTRAINT links_by_code UNIQUE (folded, domain_id, code)
+){{#postgres}} PARTITION BY HASH (folded){{/postgres}};
+
+{{#postgres}}
+DO $$ BEGIN
+  FOR part IN 0..15 LOOP
+    EXECUTE format('CREATE TABLE links_%s PARTITION OF links FOR VALUES WITH (MODULUS 16, REMAINDER %s)', part, part);
+  END LOOP;
+END $$;
+{{/postgres}}
+
+CREATE INDEX links_by_id ON links (id);
+CREATE INDEX links_by_age ON links (workspace_id, created_at, id) WHERE is_current = 1 AND deleted_at IS NULL;
+CREATE INDEX links_by_status ON links (workspace_id, status, created_at, id)
+  WHERE is_current = 1 AND deleted_at IS NULL AND status <> 'active';
+CREATE INDEX links_deleted ON links (workspace_id, created_at, id) WHERE is_current = 1 AND deleted_at IS NOT NULL;
+CREATE INDEX links_by_expiry ON links (expires_at) WHERE status = 'active' AND expires_at IS NOT NULL;
+CREATE INDEX links_by_reuse ON links (reuse_hash) WHERE status = 'active' AND deleted_at IS NULL;
+
+CREATE TABLE link_tags (
+  workspace_id BIGINT NOT NULL,
+  tag TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  link_id BIGINT NOT NULL,
+  PRIMARY KEY (workspace_id, tag, created_at, link_id)
+){{#sqlite}} WITHOUT ROWID{{/sqlite}};
+
+CREATE TABLE idempotency_keys (
+  workspace_id BIGINT NOT NULL,
+  name TEXT NOT NULL,
+  request_hash BYTEA NOT NULL,
+  domain_id BIGINT NOT NULL,
+  code TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (workspace_id, name)
+){{#sqlite}} WITHOUT ROWID{{/sqlite}};
+CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
+
+-- Search is by trigrams. store/link_search.cpp repeats the expressions that are indexed here.
+{{#postgres}}
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+CREATE INDEX links_by_text ON links
+  USING gin (lower((code || ' ' || title || ' ' || tags || ' ' || destination) COLLATE "und-x-icu") gin_trgm_ops);
+{{/postgres}}
+{{#sqlite}}
+-- Three private-use characters stand for the workspace, so that a search passes over the others' links.
+CREATE VIEW search_texts AS SELECT row_id,
+  char(0xF0000, 0xF0000 + workspace_id / 0x8000, 0xF0000 + workspace_id % 0x8000) ||
+  lower(code || ' ' || title || ' ' || tags || ' ' || destination) AS text FROM links;
+CREATE VIRTUAL TABLE search_index
+  USING fts5(text, content = '', tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
+
+-- New rows are indexed in the background, in strides, and are searched one by one until then.
+CREATE TABLE search_progress (row_id BIGINT NOT NULL);
+INSERT INTO search_progress (row_id) VALUES (0);
+
+CREATE TRIGGER unindex_link BEFORE UPDATE OF title, tags, destination ON links
+WHEN old.row_id <= (SELECT row_id FROM search_progress) BEGIN
+  INSERT INTO search_index (search_index, rowid, text)
+    SELECT 'delete', row_id, text FROM search_texts WHERE row_id = old.row_id;
+END;
+CREATE TRIGGER reindex_link AFTER UPDATE OF title, tags, destination ON links
+WHEN new.row_id <= (SELECT row_id FROM search_progress) BEGIN
+  INSERT INTO search_index (rowid, text) SELECT row_id, text FROM search_texts WHERE row_id = new.row_id;
+END;
+{{/sqlite}}
