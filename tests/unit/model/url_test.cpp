@@ -143,7 +143,7 @@ class UrlMaker {
            run(5, {"example", "A", ".", ".b", "-", "_", "%41", "%2e", "ü", "%C3%BC", "ß", "日本", "。", "Ａ", "7"});
   }
 
-  std::mt19937 random_{20270102};  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must repeat
+  std::mt19937 random_{20270102};
 };
 
 TEST(Url, AgreesWithNodeOnRandomUrls) {
