@@ -11,6 +11,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Server } from "./server.mjs";
+import { psql } from "./servers/postgres.mjs";
 
 export { assertProblem, linkPath } from "./api.mjs";
 export { eventually, inParallel, tally } from "./eventually.mjs";
@@ -22,11 +23,6 @@ export const binary = path.resolve(process.env.TEST_BINARY ?? path.join(root, "b
 export const onPostgres = process.env.TEST_STORE === "postgres";
 /** Options for a test that is about SQLite's files, or that no store could change. */
 export const sqliteOnly = { skip: onPostgres && "runs on SQLite" };
-
-export async function psql(url, statement) {
-  const flags = ["--no-psqlrc", "--quiet", "--tuples-only", "--no-align"];
-  return (await promisify(execFile)("psql", [...flags, "--command", statement, url])).stdout.trim();
-}
 
 /** One store, and the commands and servers that use it. All of it goes when the test ends. */
 export class Install {
@@ -82,6 +78,13 @@ export class Install {
     const server = new Server(this.#spawn(["serve", ...args], { ...options, settings: all }));
     this.#servers.push(server);
     return server.listening;
+  }
+
+  /** For what no call shows: the rows of a query on the store, one a line. */
+  async query(statement) {
+    if (this.settings.database) return await psql(this.settings.database, statement);
+    const flags = ["-readonly", "-cmd", ".timeout 10000", path.join(this.settings.data, "links.db")];
+    return (await promisify(execFile)("sqlite3", [...flags, statement])).stdout.trimEnd();
   }
 
   async dispose() {
