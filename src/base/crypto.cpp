@@ -35,6 +35,13 @@ std::string sha256(std::string_view text) {
   return digest;
 }
 
+std::uint64_t table_hash(std::string_view text) {
+  static const std::string key = random_bytes(crypto_shorthash_KEYBYTES);
+  std::uint64_t hash = 0;
+  crypto_shorthash(reinterpret_cast<unsigned char*>(&hash), raw(text), text.size(), raw(key));
+  return hash;
+}
+
 std::string to_hex(std::string_view bytes) {
   std::string text(bytes.size() * 2, '\0');
   sodium_bin2hex(text.data(), text.size() + 1, raw(bytes), bytes.size());

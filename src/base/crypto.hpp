@@ -14,6 +14,8 @@ std::uint64_t random_number();
 
 // 32 raw bytes.
 std::string sha256(std::string_view text);
+// For hash tables whose keys strangers choose. It differs in each process.
+std::uint64_t table_hash(std::string_view text);
 
 std::string to_hex(std::string_view bytes);
 // URL-safe and unpadded.

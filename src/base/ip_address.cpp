@@ -45,6 +45,10 @@ std::string IpAddress::to_string() const {
                  : inet_ntop(AF_INET6, bytes.data(), text.data(), text.size());
 }
 
+std::string Endpoint::to_string() const {
+  return (address.is_v4() ? address.to_string() : "[" + address.to_string() + "]") + ":" + std::to_string(port);
+}
+
 std::optional<IpRange> IpRange::parse(std::string_view text) {
   const std::size_t slash = text.find('/');
   const auto address = IpAddress::parse(text.substr(0, slash));

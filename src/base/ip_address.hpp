@@ -21,6 +21,14 @@ struct IpAddress {
   bool operator==(const IpAddress&) const = default;
 };
 
+struct Endpoint {
+  IpAddress address;
+  std::uint16_t port = 0;
+
+  // "127.0.0.1:8080" or "[::1]:8080".
+  [[nodiscard]] std::string to_string() const;
+};
+
 class IpRange {
  public:
   // "10.0.0.0/8", "2001:db8::/32", or one address.

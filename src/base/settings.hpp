@@ -11,11 +11,6 @@
 
 namespace curto {
 
-struct Endpoint {
-  IpAddress address;
-  std::uint16_t port = 0;
-};
-
 struct Roles {
   bool redirect = false;
   bool api = false;

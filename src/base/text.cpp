@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 
+#include <fmt/core.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 #include <unicode/ustring.h>
@@ -23,12 +24,7 @@ std::vector<std::string_view> split_list(std::string_view text, char separator) 
 std::string percent_decode(std::string_view text) {
   std::string decoded;
   decoded.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool escape = text[i] == '%' && i + 2 < text.size();
-    const auto byte = escape ? parse_integer<std::uint8_t>(text.substr(i + 1, 2), 16) : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text[i];
-    if (byte) i += 2;
-  }
+  while (!text.empty()) decoded += take_decoded_byte(text);
   return decoded;
 }
 
@@ -57,6 +53,19 @@ std::string to_lower_unicode(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   icu::CaseMap::utf8ToLower("", 0, text, sink, nullptr, status);
   return lower;
+}
+
+Result<std::string> parse_line(std::string_view text, std::string_view field, std::size_t max_characters) {
+  const auto refuse = [&](std::string_view why) {
+    return invalid(std::string(field), fmt::format("{} {}", field, why));
+  };
+  if (!is_utf8(text)) return refuse("is not valid UTF-8.");
+  if (has_control_character(text)) return refuse("has a control character, such as a line break or a tab.");
+  text = trim(text);
+  if (count_characters(text) > max_characters) {
+    return refuse(fmt::format("is longer than the limit of {} characters.", max_characters));
+  }
+  return std::string(text);
 }
 
 }  // namespace curto

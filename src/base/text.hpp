@@ -4,9 +4,12 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/result.hpp"
 
 namespace curto {
 
@@ -45,8 +48,22 @@ std::optional<T> parse_integer(std::string_view text, int base = 10) {
   return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 
+// The enumerator whose place in `names` has `text`.
+template <typename Enum>
+std::optional<Enum> parse_name(std::span<const std::string_view> names, std::string_view text) {
+  const auto found = std::ranges::find(names, text);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
 // A % that two hex digits do not follow stays as it is.
 std::string percent_decode(std::string_view text);
+// One step of that, for callers that may not allocate. `text` is not empty.
+inline char take_decoded_byte(std::string_view& text) {
+  const char first = text.front();
+  const auto byte = first == '%' && text.size() > 2 ? parse_integer<std::uint8_t>(text.substr(1, 2), 16) : std::nullopt;
+  text.remove_prefix(byte ? 3 : 1);
+  return byte ? static_cast<char>(*byte) : first;
+}
 
 // Appends `text`, with %XX for each byte that `keep` rejects.
 template <typename Keep>
@@ -69,5 +86,8 @@ std::size_t count_characters(std::string_view text);
 bool has_control_character(std::string_view text);
 // For valid UTF-8. Unicode's default lower case.
 std::string to_lower_unicode(std::string_view text);
+
+// One line of a user's text, trimmed. Refuses invalid UTF-8, control characters and more than `max_characters`.
+Result<std::string> parse_line(std::string_view text, std::string_view field, std::size_t max_characters);
 
 }  // namespace curto

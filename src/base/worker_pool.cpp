@@ -11,17 +11,18 @@ WorkerPool::WorkerPool(const std::string& name, Priority priority, unsigned thre
   for (unsigned i = 0; i < threads; ++i) threads_.push_back(start_thread(name, priority, [this] { work(); }));
 }
 
-WorkerPool::~WorkerPool() {
+void WorkerPool::stop() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_all();
+  threads_.clear();
 }
 
 bool WorkerPool::submit(std::function<void()> task) {
   const std::scoped_lock lock(mutex_);
-  if (queue_.size() >= queue_limit_) return false;
+  if (stopping_ || queue_.size() >= queue_limit_) return false;
   queue_.push_back(std::move(task));
   // One thread is woken at a time, and wakes the next if work is left: a burst of short tasks needs only one.
   if (sleeping_ > 0 && !std::exchange(waking_, true)) wake_.notify_one();

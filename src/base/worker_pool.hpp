@@ -16,10 +16,12 @@ namespace curto {
 class WorkerPool {
  public:
   WorkerPool(const std::string& name, Priority priority, unsigned threads, std::size_t queue_limit);
-  // Runs what is still queued.
-  ~WorkerPool();
+  ~WorkerPool() { stop(); }
 
-  // Never waits. False when the queue is full: the task is dropped, and the caller sheds the load.
+  // Runs what is still queued, and takes no more.
+  void stop();
+
+  // Never waits. False when the queue is full or stopped: the task is dropped, and the caller sheds the load.
   [[nodiscard]] bool submit(std::function<void()> task);
 
  private:

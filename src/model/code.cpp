@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "model/byte_set.hpp"
-#include "model/percent_decoding.hpp"
 #include "model/unicode.hpp"
 
 namespace curto {

@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "model/byte_set.hpp"
-#include "model/percent_decoding.hpp"
 
 namespace curto {
 namespace {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "backends/sqlite/sqlite_connection.hpp"
+#include "base/descriptor.hpp"
 
 namespace curto {
 namespace {
@@ -91,19 +92,16 @@ class SqliteDatabase final : public Database {
   std::vector<std::unique_ptr<SqliteConnection>> readers_;
 };
 
+[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
+
 // SQLite gives the WAL and the shared-memory file the mode and the owner of this one.
-void make_private_file(const fs::path& file, int folder) {
-  const int made = ::open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (made < 0) {
-    if (errno == EEXIST) return;
-    throw std::system_error(errno, std::generic_category());
-  }
+void make_private_file(const fs::path& file, const Descriptor& folder) {
+  const Descriptor made(::open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!made && errno != EEXIST) throw_errno();
+  if (!made || geteuid() != 0) return;
   // A command run by root must leave no file that the folder's own service cannot open.
   struct stat owner{};
-  const bool ready = geteuid() != 0 || (fstat(folder, &owner) == 0 && fchown(made, owner.st_uid, owner.st_gid) == 0);
-  const int cause = errno;
-  close(made);
-  if (!ready) throw std::system_error(cause, std::generic_category());
+  if (fstat(folder.get(), &owner) != 0 || fchown(made.get(), owner.st_uid, owner.st_gid) != 0) throw_errno();
 }
 
 }  // namespace
@@ -112,11 +110,9 @@ Result<std::unique_ptr<Database>> open_sqlite(const fs::path& file, Durability d
   try {
     if (fs::create_directories(file.parent_path())) fs::permissions(file.parent_path(), fs::perms::owner_all);
     // Turning WAL mode on does not wait for other processes, so those that start together take turns.
-    const int folder = ::open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) throw std::system_error(errno, std::generic_category());
-    const auto close_folder = [](const int* descriptor) { close(*descriptor); };
-    const std::unique_ptr<const int, decltype(close_folder)> unlock_at_end(&folder, close_folder);
-    flock(folder, LOCK_EX);
+    const Descriptor folder(::open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder) throw_errno();
+    flock(folder.get(), LOCK_EX);
     make_private_file(file, folder);
     return std::unique_ptr<Database>(std::make_unique<SqliteDatabase>(file, durability));
   } catch (const std::runtime_error& failure) {

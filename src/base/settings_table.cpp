@@ -1,0 +1,101 @@
+#include "base/settings_table.hpp"
+
+#include <array>
+
+#include "base/setting_values.hpp"
+#include "base/thread.hpp"
+
+namespace curto {
+namespace {
+
+namespace values = setting_values;
+
+template <auto kMember, auto kParse, auto... kArguments>
+bool parsed(Settings& settings, std::string_view text) {
+  auto value = kParse(text, kArguments...);
+  if (value) settings.*kMember = std::move(*value);
+  return value.has_value();
+}
+
+template <auto kMember>
+bool text(Settings& settings, std::string_view value) {
+  settings.*kMember = value;
+  return true;
+}
+
+template <auto kMember, char kSeparator>
+bool list(Settings& settings, std::string_view value) {
+  settings.*kMember = values::list(value, kSeparator);
+  return true;
+}
+
+std::optional<unsigned> thread_count(std::string_view value) {
+  return value.empty() ? usable_cpus() : values::number(value, 1, 1024);
+}
+
+constexpr std::string_view kDuration = "a time such as 48h, 30d or 5y";
+
+constexpr auto kTable = std::to_array<Setting>({
+    {"data", "", "The folder of the SQLite files. By default $XDG_DATA_HOME/curto.", "", text<&Settings::data>},
+    {"listen", "127.0.0.1:8080", "The address and port to serve on.",
+     "an IP address and a port, such as 127.0.0.1:8080 or [::]:8080", parsed<&Settings::listen, values::endpoint>},
+    {"url", "", "The public base URL of short links. By default it is made from listen.", "", text<&Settings::url>},
+    {"roles", "redirect,api,worker", "What this node does.", "some of redirect, api and worker, separated by commas",
+     parsed<&Settings::roles, values::roles>},
+    {"threads", "", "The number of event loops. By default, the CPUs that the process may use.",
+     "a number from 1 to 1024", parsed<&Settings::threads, thread_count>},
+    {"trusted_proxies", "loopback", "Whose X-Forwarded-For is believed.",
+     "addresses, ranges such as 10.0.0.0/8, loopback, private or none, separated by commas",
+     parsed<&Settings::trusted_proxies, values::ranges>},
+    {"log.level", "info", "The least serious kind of line that is logged.", "debug, info, warning or error",
+     parsed<&Settings::log_level, values::log_level>},
+
+    {"database", "", "A PostgreSQL URL. Without one, SQLite is used.", "", text<&Settings::database>, true},
+    {"replicas", "", "The URLs of PostgreSQL replicas for redirects to read, separated by spaces.", "",
+     list<&Settings::replicas, ' '>, true},
+    {"database_connections", "8", "The most connections that each of a node's pools opens.", "a number from 2 to 256",
+     parsed<&Settings::database_connections, values::number, 2, 256>},
+    {"redis", "", "The URL of the Redis or Valkey that nodes share as a cache.", "", text<&Settings::redis>, true},
+    {"redis_prefix", "curto", "What the names of curto's keys in Redis start with.", "", text<&Settings::redis_prefix>},
+    {"region", "0", "The range of IDs that this node leases from.", "a number from 0 to 31",
+     parsed<&Settings::region, values::number, 0, 31>},
+
+    {"cache.size", "256MB", "The budget of the cache in this process, taken only as it fills.",
+     "a size of at least 1MB, such as 256MB or 2GB", parsed<&Settings::cache_size, values::size>},
+    {"codes.length", "7", "The number of characters in a generated code. Changing it breaks no link.",
+     "a number from 5 to 22", parsed<&Settings::code_length, values::number, 5, 22>},
+    {"aliases.protected_names", "", "Names that no alias may hold or look like, separated by commas.", "",
+     list<&Settings::protected_names, ','>},
+    {"destinations.allow_private", "false", "Allow links to private addresses and internal names, for an intranet.",
+     "true or false", parsed<&Settings::allow_private_destinations, values::boolean>},
+    {"limits.create_per_minute", "1000", "New links a minute for each account, bulk items included. 0 is no limit.",
+     "a whole number", parsed<&Settings::create_per_minute, values::number, 0, 1'000'000'000>},
+    {"limits.connections", "20000", "The most open connections. Past it, those that have been idle longest are closed.",
+     "a number from 1 to 10000000", parsed<&Settings::connection_limit, values::number, 1, 10'000'000>},
+
+    {"clicks.log", "",
+     "Where clicks wait for the rollup: a Redis or Kafka URL. By default redis, or else the database.", "",
+     text<&Settings::clicks_log>, true},
+    {"clicks.statistics", "", "A ClickHouse or PostgreSQL URL for the statistics. By default, the database.", "",
+     text<&Settings::clicks_statistics>, true},
+    {"clicks.countries", "",
+     "An MMDB file of countries to use instead of the built-in one. It is reloaded when it changes.", "",
+     text<&Settings::clicks_countries>},
+    {"clicks.country_header", "",
+     "The header in which a trusted proxy names the visitor's country, such as CF-IPCountry.", "",
+     text<&Settings::clicks_country_header>},
+    {"retention.clicks", "30d", "How long raw clicks are kept.", kDuration,
+     parsed<&Settings::retention_clicks, values::duration>},
+    {"retention.minutes", "2d", "How long figures by the minute are kept.", kDuration,
+     parsed<&Settings::retention_minutes, values::duration>},
+    {"retention.hours", "1y", "How long figures by the hour, and days in any time zone, are kept.", kDuration,
+     parsed<&Settings::retention_hours, values::duration>},
+    {"retention.days", "5y", "How long figures by the UTC day are kept. Totals are kept for ever.", kDuration,
+     parsed<&Settings::retention_days, values::duration>},
+});
+
+}  // namespace
+
+std::span<const Setting> settings_table() { return kTable; }
+
+}  // namespace curto
