@@ -24,9 +24,7 @@ struct Response {
   Response& add_header(std::string_view name, std::string_view value);
 };
 
+// No cache may keep it.
 Response make_response(int status, std::string_view content_type, std::string body);
-
-// "Not Found" for 404.
-std::string_view reason_phrase(int status);
 
 }  // namespace curto::http

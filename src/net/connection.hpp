@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "net/loop_context.hpp"
+#include "net/request_parser.hpp"
+
+namespace curto::net {
+
+// One client's socket: reads its requests, hands them to the handler and writes the answers in order.
+// Only its own event loop uses it.
+class Connection final : public http::Exchange, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(LoopContext& loop, Descriptor socket, const IpAddress& peer);
+
+  void on_event(std::uint32_t events);
+  void check_deadline();
+  // Closes it soon if it is between requests.
+  void drain();
+  // Answers for the server itself, and then closes.
+  void refuse(const http::Response& response);
+  void close();
+
+  // Whether it only waits for its client, so that closing it loses no work.
+  [[nodiscard]] bool is_idle() const { return state_ == State::head || state_ == State::lingering; }
+  [[nodiscard]] Moment last_active() const { return last_active_; }
+
+  void add_header(std::string_view name, std::string_view value) override;
+  void send(const http::Response& response) override;
+  void send_bodiless(int status, FunctionRef<void(std::string&)> append_headers) override;
+  std::shared_ptr<http::Call> defer() override;
+
+  // For a deferred call.
+  void read_body(std::size_t limit, std::function<void(std::string)> then);
+  void resume(FunctionRef<void(http::Exchange&)> answer);
+
+ private:
+  enum class State : std::uint8_t {
+    head,       // between requests, or inside a head
+    waiting,    // for the handler's answer
+    body,       // reading a body for the handler
+    streaming,  // ready to ask for the next piece of a streamed body
+    piece,      // waiting for that piece
+    closing,    // sending the last answer
+    lingering,  // discarding input, since closing with some unread could destroy that answer
+  };
+
+  void receive();
+  void advance(std::string_view fresh = {});
+  bool take_head();
+  bool take_body();
+  void ask_for_piece();
+  void send_piece(const Result<std::string>& piece);
+  void guarded(FunctionRef<void()> handler_code);
+  void end_head(bool must_close = false);
+  void end_response();
+  void flush();
+  void hold_input();
+  void watch(std::uint32_t events);
+
+  LoopContext& loop_;
+  Descriptor socket_;
+  State state_ = State::head;
+  bool from_trusted_proxy_;
+  bool answers_head_ = false;
+  bool close_after_ = false;
+  std::uint32_t watched_ = 0;
+  IpAddress peer_;
+  Moment last_active_;
+  Moment deadline_;
+  RequestParser parser_;
+
+  // Only inside advance(): the request that is being handled, and the input after it.
+  const http::Request* request_ = nullptr;
+  std::string_view input_;
+
+  std::string unread_;
+  std::string unsent_;
+  std::size_t sent_ = 0;
+  std::size_t held_bytes_ = 0;
+
+  std::string added_headers_;
+  std::string body_;
+  std::size_t body_size_ = 0;
+  std::size_t body_limit_ = 0;
+  std::function<void(std::string)> on_body_;
+  std::function<void(http::PieceSink)> stream_;
+};
+
+}  // namespace curto::net

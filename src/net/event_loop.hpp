@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <unordered_map>
+
+#include "net/connection.hpp"
+#include "net/listener.hpp"
+#include "net/loop_context.hpp"
+
+namespace curto::net {
+
+// One thread's share of the connections, on level-triggered epoll: one read and one write for each request.
+class EventLoop {
+ public:
+  // `next_loop` picks the loop that gets each connection that this one accepts.
+  EventLoop(ServerContext& server, const Listener& listener, std::unique_ptr<http::Handler> handler, const Clock& clock,
+            std::function<EventLoop&()> next_loop);
+
+  // Returns when it has drained.
+  void run();
+  // From any thread: accepts no more, and ends when the open requests are answered or their time is up.
+  void drain();
+
+ private:
+  void read_clocks();
+  void accept();
+  void adopt(Listener::Accepted accepted);
+  bool make_room();
+  void watch_listener(bool watched);
+  void tick();
+
+  LoopContext context_;
+  const Listener& listener_;
+  const Clock& clock_;
+  std::function<EventLoop&()> next_loop_;
+  std::unordered_map<const void*, std::shared_ptr<Connection>> connections_;
+  bool accepting_ = false;
+  Moment next_tick_;
+  Moment next_sweep_;
+  Moment give_up_ = Moment::max();
+  std::chrono::sys_seconds dated_;
+};
+
+}  // namespace curto::net

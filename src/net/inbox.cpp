@@ -1,0 +1,41 @@
+#include "net/inbox.hpp"
+
+#include <sys/eventfd.h>
+
+#include <system_error>
+
+namespace curto::net {
+
+Inbox::Inbox() : bell_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {
+  if (!bell_) throw std::system_error(errno, std::generic_category(), "eventfd");
+}
+
+void Inbox::post(std::function<void()> task) {
+  std::unique_lock lock(mutex_);
+  if (closed_) return;
+  tasks_.push_back(std::move(task));
+  const bool first = tasks_.size() == 1;
+  lock.unlock();
+  if (first) eventfd_write(bell_.get(), 1);
+}
+
+void Inbox::run_tasks() {
+  eventfd_t rings = 0;
+  eventfd_read(bell_.get(), &rings);
+  std::vector<std::function<void()>> tasks;
+  {
+    const std::scoped_lock lock(mutex_);
+    tasks.swap(tasks_);
+  }
+  for (const auto& task : tasks) task();
+}
+
+void Inbox::close() {
+  // Destroyed after the lock is released, since dropping a call posts its answer.
+  std::vector<std::function<void()>> dropped;
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  dropped.swap(tasks_);
+}
+
+}  // namespace curto::net
