@@ -142,6 +142,23 @@ class Database {
   // A name for the history that `connection` is on. It changes when a standby is promoted or a copy is restored,
   // which are the times when committed rows may have been lost.
   virtual std::string lineage(Connection& connection) = 0;
+
+  // read(), for work that returns a value.
+  template <typename Work>
+  auto fetch(const Work& work) -> Result<std::invoke_result_t<Work, Connection&>> {
+    std::invoke_result_t<Work, Connection&> value{};
+    const Status status = read([&](Connection& connection) { value = work(connection); });
+    if (!status) return status.error();
+    return value;
+  }
+
+  // write(), for work that has no error of its own.
+  Status apply(FunctionRef<void(Connection&)> work) {
+    return write([&](Connection& connection) {
+      work(connection);
+      return Status{};
+    });
+  }
 };
 
 }  // namespace curto

@@ -1,0 +1,105 @@
+#include "links/link_finder.hpp"
+
+#include <fmt/core.h>
+
+#include "base/bytes.hpp"
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "links/click_order.hpp"
+#include "links/link_editor.hpp"
+#include "store/link_store.hpp"
+
+namespace curto {
+namespace {
+
+constexpr std::size_t kMaxSearchCharacters = 2000;
+constexpr std::size_t kMaxSearchWords = 8;
+
+struct Cursor {
+  std::int64_t order;
+  std::int64_t clicks;
+  std::int64_t created_at;
+  LinkId id;
+};
+
+std::string to_cursor(LinkOrder order, const RankedPlace& end) {
+  std::string bytes;
+  append_bytes(bytes,
+               Cursor{static_cast<std::int64_t>(order), end.clicks, to_millis(end.place.created_at), end.place.id});
+  return to_base64(bytes);
+}
+
+Result<std::optional<RankedPlace>> parse_cursor(std::string_view text, LinkOrder order) {
+  if (text.empty()) return std::optional<RankedPlace>{};
+  const std::string decoded = from_base64(text).value_or("");
+  std::string_view bytes = decoded;
+  Cursor cursor{};
+  if (!take_bytes(bytes, cursor) || !bytes.empty() || cursor.order != static_cast<std::int64_t>(order)) {
+    return invalid("cursor", "cursor must be the next_cursor of a page with the same sort.");
+  }
+  return std::optional(RankedPlace{cursor.clicks, {from_millis(cursor.created_at), cursor.id}});
+}
+
+Result<std::vector<std::string>> parse_words(std::string_view search) {
+  const Result<std::string> line = parse_line(search, "q", kMaxSearchCharacters);
+  if (!line) return line.error();
+  const std::string lower = to_lower_unicode(*line);
+  const std::vector<std::string_view> words = split_list(lower, ' ');
+  if (words.size() <= kMaxSearchWords) return std::vector<std::string>(words.begin(), words.end());
+  // A whole title, pasted: it is found as it stands.
+  return std::vector{lower};
+}
+
+Result<RankedPage> page_by_age(Database& primary, const link_search::Filter& filter, LinkOrder order,
+                               const std::optional<RankedPlace>& after, std::size_t limit) {
+  using link_search::Direction;
+  const Direction direction = order == LinkOrder::newest ? Direction::newest_first : Direction::oldest_first;
+  return primary.fetch([&](Connection& connection) {
+    const auto start = after ? std::optional(after->place) : std::nullopt;
+    RankedPage page{link_search::by_age(connection, filter, direction, start, limit + 1)};
+    if (page.links.size() > limit) {
+      page.links.pop_back();
+      page.end = {0, {page.links.back().created_at, page.links.back().id}};
+    }
+    return page;
+  });
+}
+
+}  // namespace
+
+Result<Link> LinkFinder::get(const Principal& principal, const LinkName& name) {
+  auto found = primary_.fetch([&](Connection& connection) { return link_store::find(connection, name); });
+  if (!found) return found.error();
+  std::optional<Link>& link = *found;
+  if (!link || link->workspace != principal.workspace || link->deleted_at) return no_such_link();
+  return std::move(*link);
+}
+
+Result<std::vector<Link>> LinkFinder::by_id(const Principal& principal, std::span<const LinkId> ids) {
+  return primary_.fetch(
+      [&](Connection& connection) { return link_search::by_id(connection, {.workspace = principal.workspace}, ids); });
+}
+
+Result<std::vector<LinkId>> LinkFinder::tagged(const Principal& principal, std::string_view tag) {
+  return primary_.fetch(
+      [&](Connection& connection) { return link_search::tagged(connection, principal.workspace, tag); });
+}
+
+Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest& request) {
+  const auto after = parse_cursor(request.cursor, request.order);
+  if (!after) return after.error();
+  auto words = parse_words(request.search);
+  if (!words) return words.error();
+  const link_search::Filter filter{principal.workspace, std::move(*words), request.tag, request.status, clock_.now()};
+  // The index of statuses must not wait for the sweep.
+  if (filter.status == LinkStatus::expired) std::ignore = link_store::mark_expired(primary_, filter.now);
+
+  Result<RankedPage> page = request.order == LinkOrder::clicks
+                                ? page_by_clicks(primary_, statistics_, filter, *after, request.limit)
+                                : page_by_age(primary_, filter, request.order, *after, request.limit);
+  if (!page) return page.error();
+  const std::optional<RankedPlace>& end = page->end;
+  return LinkPage{std::move(page->links), end ? to_cursor(request.order, *end) : ""};
+}
+
+}  // namespace curto

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analytics/statistics.hpp"
+#include "model/principal.hpp"
+#include "store/link_search.hpp"
+
+namespace curto {
+
+enum class LinkOrder : std::uint8_t { newest, oldest, clicks };
+
+struct ListRequest {
+  std::string search;
+  std::string tag;
+  std::optional<LinkStatus> status;
+  LinkOrder order = LinkOrder::newest;
+  std::size_t limit = 0;
+  std::string cursor;
+};
+
+struct LinkPage {
+  std::vector<Link> links;
+  // Empty after the last page.
+  std::string next_cursor;
+};
+
+// Reads a workspace's links for their owners. Calls block.
+class LinkFinder {
+ public:
+  LinkFinder(Database& primary, Statistics& statistics, const Clock& clock)
+      : primary_(primary), statistics_(statistics), clock_(clock) {}
+
+  // By any of its codes, spelled exactly. A deleted link is not found.
+  Result<Link> get(const Principal& principal, const LinkName& name);
+  // Those that are not deleted, in the order of `ids`.
+  Result<std::vector<Link>> by_id(const Principal& principal, std::span<const LinkId> ids);
+  Result<std::vector<LinkId>> tagged(const Principal& principal, std::string_view tag);
+  Result<LinkPage> list(const Principal& principal, const ListRequest& request);
+
+ private:
+  Database& primary_;
+  Statistics& statistics_;
+  const Clock& clock_;
+};
+
+}  // namespace curto

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/link.hpp"
+
+namespace curto {
+
+// One read by a lookup key finds every code that a request could match, exactly or loosely.
+// The key is the domain and the folded code.
+void append_lookup_key(std::string& out, DomainId domain, std::string_view code);
+std::string lookup_key(const LinkName& name);
+
+struct LookupKeyParts {
+  DomainId domain = kDefaultDomain;
+  std::string_view folded;
+};
+LookupKeyParts split_lookup_key(std::string_view key);
+
+// How many codes may share a lookup key.
+constexpr std::size_t kMaxSpellings = 64;
+
+// All that a redirect needs to know of one code. It borrows its text.
+struct Route {
+  LinkId link = 0;
+  WorkspaceId workspace = 0;
+  std::string_view code;
+  std::string_view destination;
+  Time expires_at = Time::max();
+  int redirect_type = 302;
+  bool is_alias = false;
+  // But for its expiry, which is checked at each visit.
+  bool is_active = false;
+  bool forwards_query = false;
+
+  [[nodiscard]] bool redirects_at(Time now) const { return is_active && now < expires_at; }
+};
+
+// Caches hold a lookup key's routes packed one after another.
+void append_route(std::string& packed, const Route& route);
+// Takes the first route off `packed`; nothing at the end.
+std::optional<Route> take_route(std::string_view& packed);
+
+// The route that a request for `code` follows, by the rules of loose matching.
+std::optional<Route> match_route(std::string_view packed, std::string_view code);
+bool has_exact_route(std::string_view packed, std::string_view code);
+
+}  // namespace curto

@@ -1,0 +1,100 @@
+#include "store/group_commit.hpp"
+
+#include <future>
+
+#include "base/thread.hpp"
+#include "store/change_feed.hpp"
+
+namespace curto {
+namespace {
+
+constexpr std::ptrdiff_t kJobsInACommit = 1024;
+constexpr std::size_t kQueueLimit = 16 * std::size_t{1024};
+
+}  // namespace
+
+GroupCommit::GroupCommit(Database& database, bool distributed, const Clock& clock, Publisher publish)
+    : database_(database),
+      distributed_(distributed),
+      clock_(clock),
+      publish_(std::move(publish)),
+      thread_(start_thread("writer", Priority::background, [this] { work(); })) {}
+
+void GroupCommit::stop() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void GroupCommit::submit(std::vector<Job> jobs) {
+  std::unique_lock lock(mutex_);
+  if (!stopping_ && queue_.size() < kQueueLimit) {
+    std::ranges::move(jobs, std::back_inserter(queue_));
+    wake_.notify_one();
+    return;
+  }
+  lock.unlock();
+  for (const Job& job : jobs) job.done(unavailable("Too many writes are waiting. Try again shortly."));
+}
+
+Status GroupCommit::run(std::function<Status(Transaction&)> work) {
+  const auto outcome = std::make_shared<std::promise<Status>>();
+  std::future<Status> waited = outcome->get_future();
+  submit({{std::move(work), [outcome](const Status& status) { outcome->set_value(status); }}});
+  return waited.get();
+}
+
+void GroupCommit::work() {
+  for (std::vector<Job> jobs;; jobs.clear()) {
+    {
+      std::unique_lock lock(mutex_);
+      wake_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
+      if (queue_.empty()) return;
+      const auto end = queue_.begin() + std::min(std::ssize(queue_), kJobsInACommit);
+      std::move(queue_.begin(), end, std::back_inserter(jobs));
+      queue_.erase(queue_.begin(), end);
+    }
+    commit(jobs);
+  }
+}
+
+void GroupCommit::commit(std::span<Job> jobs) {
+  std::vector<Status> outcomes;
+  std::vector<Lookup> changed;
+  FeedPosition position;
+  bool one_job_failed = false;
+  const Status committed = database_.write([&](Connection& connection) -> Status {
+    try {
+      Transaction transaction{connection, clock_.now()};
+      outcomes.clear();
+      for (const Job& job : jobs) outcomes.push_back(job.work(transaction));
+      changed = std::move(transaction.changed);
+      if (!changed.empty()) position = change_feed::append(connection, changed, transaction.now);
+      return {};
+    } catch (const DatabaseError& failure) {
+      one_job_failed = failure.scope() == DatabaseError::Scope::statement;
+      throw;
+    }
+  });
+
+  // There is no telling whose statement it was, so halves are tried until that job is alone.
+  if (!committed && one_job_failed && jobs.size() > 1) {
+    commit(jobs.first(jobs.size() / 2));
+    commit(jobs.subspan(jobs.size() / 2));
+    return;
+  }
+  if (committed && !changed.empty()) {
+    publish_(position, changed);
+    // A node may have read the old rows after the feed's entry. A second entry, now that all is visible, drops them.
+    if (distributed_) {
+      std::ignore =
+          database_.apply([&](Connection& connection) { change_feed::append(connection, changed, clock_.now()); });
+    }
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].done(committed ? outcomes[i] : committed);
+}
+
+}  // namespace curto

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "model/version.hpp"
+#include "store/database.hpp"
+
+namespace curto {
+
+// What a piece of work is given: a transaction that it shares with others.
+struct Transaction {
+  Connection& connection;
+  Time now;
+  // Each lookup key that was changed, with what it now leads to. They go to the change feed in the same transaction.
+  std::vector<Lookup> changed;
+};
+
+// The one way in which links are written. Whatever is submitted while a commit is being synced goes into the next one,
+// so many writes share the cost of each sync.
+class GroupCommit {
+ public:
+  struct Job {
+    // Must make its checks before its first write, because returning an error undoes nothing. It is run again, alone,
+    // if another job's statement fails.
+    std::function<Status(Transaction&)> work;
+    // Called on the writer's thread once the write is durable and published, or has failed. It must not wait.
+    std::function<void(const Status&)> done;
+  };
+
+  // Told of each commit before its jobs are.
+  using Publisher = std::function<void(FeedPosition, std::span<const Lookup>)>;
+
+  // `distributed` says that rows may become visible a moment after their entry in the feed, as they do on Citus.
+  GroupCommit(Database& database, bool distributed, const Clock& clock, Publisher publish);
+  ~GroupCommit() { stop(); }
+
+  // Finishes what was submitted, and takes no more.
+  void stop();
+
+  // Never waits. When too much is queued, each job is told at once that the service is unavailable.
+  void submit(std::vector<Job> jobs);
+  // Waits for the commit.
+  Status run(std::function<Status(Transaction&)> work);
+
+ private:
+  void work();
+  void commit(std::span<Job> jobs);
+
+  Database& database_;
+  bool distributed_;
+  const Clock& clock_;
+  Publisher publish_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<Job> queue_;
+  bool stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace curto

@@ -1,0 +1,89 @@
+#include "store/install.hpp"
+
+#include <fmt/core.h>
+
+#include "base/crypto.hpp"
+#include "base/log.hpp"
+#include "store/change_feed.hpp"
+
+namespace curto::install {
+namespace {
+
+// All regions together fit in seven Base62 characters.
+constexpr std::int64_t kIdsInARegion = 110'000'000'000;
+
+// After a promotion or a restore, a region skips more IDs than it can have leased unseen: fifty nodes' blocks, and five
+// times the busiest rate for the time since the last lease that it knows of. That time counts for six days at most.
+constexpr std::int64_t kSkippedIds = 100'000'000;
+constexpr std::int64_t kSkippedIdsEachMillisecond = 2;
+constexpr Duration kLongestSkip = std::chrono::days(6);
+
+bool is_known_lineage(Database& primary, Connection& connection) {
+  const std::string lineage = primary.lineage(connection);
+  return connection.query_integer("SELECT COUNT(*) FROM install WHERE lineage = $1", {lineage}) == 1;
+}
+
+void skip_forgotten_ids(Connection& connection, Time now) {
+  log::warning("The database was promoted, restored or moved. Skipping the IDs that it may have forgotten.");
+  // Past the longest skip, a new key is what keeps new codes apart from forgotten ones.
+  if (connection.query_integer("SELECT MAX(leased_at) FROM id_ranges") < to_millis(now - kLongestSkip)) {
+    connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
+  }
+  connection.execute(
+      "UPDATE id_ranges SET next_id = next_id + $1 + $2 * "
+      "CASE WHEN leased_at > $3 THEN 0 WHEN leased_at < $3 - $4 THEN $4 ELSE $3 - leased_at END",
+      {kSkippedIds, kSkippedIdsEachMillisecond, now, kLongestSkip.count()});
+}
+
+void set_up(Connection& connection, Time now) {
+  connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
+  for (unsigned region = 0; region < kRegions; ++region) {
+    connection.execute("INSERT INTO id_ranges (region, next_id, leased_at) VALUES ($1, $2, $3)",
+                       {region, region * kIdsInARegion + 1, now});
+  }
+}
+
+void adopt_lineage(Database& primary, Connection& connection, Time now) {
+  if (is_known_lineage(primary, connection)) return;
+  connection.lock("install");
+  if (is_known_lineage(primary, connection)) return;
+  if (connection.query_integer("SELECT COUNT(code_key) FROM install") == 0) {
+    set_up(connection, now);
+  } else {
+    skip_forgotten_ids(connection, now);
+  }
+  connection.execute("UPDATE install SET lineage = $1", {primary.lineage(connection)});
+  change_feed::begin_history(connection, now);
+}
+
+}  // namespace
+
+Status check_lineage(Database& primary, Time now) {
+  const Result<bool> known =
+      primary.fetch([&](Connection& connection) { return is_known_lineage(primary, connection); });
+  if (!known) return known.error();
+  if (*known) return {};
+  return primary.apply([&](Connection& connection) { adopt_lineage(primary, connection, now); });
+}
+
+Result<IdBlock> lease_ids(Database& primary, unsigned region, std::int64_t size, Time now) {
+  IdBlock block;
+  const Status leased = primary.write([&](Connection& connection) -> Status {
+    adopt_lineage(primary, connection, now);
+    block.end = connection
+                    .query_integer(
+                        "UPDATE id_ranges SET next_id = next_id + $1, leased_at = $2 WHERE region = $3 "
+                        "RETURNING next_id",
+                        {size, now, region})
+                    .value_or(0);
+    block.next = block.end - size;
+    if (block.end == 0 || block.end > (region + 1) * kIdsInARegion) {
+      return unavailable(fmt::format("Region {} has no IDs left. Give this node another region.", region));
+    }
+    connection.query("SELECT code_key FROM install", {}, [&](const Row& row) { block.code_key = row.text(0); });
+    return {};
+  });
+  return leased ? Result<IdBlock>(std::move(block)) : leased.error();
+}
+
+}  // namespace curto::install

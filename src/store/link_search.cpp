@@ -1,0 +1,247 @@
+#include "store/link_search.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "store/link_store.hpp"
+
+namespace curto::link_search {
+namespace {
+
+// A search looks at this many links one by one before it turns to the trigram index. That fills the page for a common
+// word, for which the index would give far more links than are wanted.
+constexpr std::int64_t kLinksToScan = 1000;
+constexpr std::size_t kMaxTrigrams = 24;
+constexpr std::int64_t kLinksInAStride = 1000;
+
+// A statement with its parameters. Users' text reaches it only through bind().
+class Select {
+ public:
+  explicit Select(Connection& connection) : connection_(connection) {}
+
+  [[nodiscard]] bool on_sqlite() const { return connection_.dialect() == Dialect::sqlite; }
+
+  std::string bind(const Param& value) {
+    params_.push_back(value);
+    return fmt::format("${}", params_.size());
+  }
+  std::string bind_text(std::string text) { return bind(texts_.emplace_back(std::move(text))); }
+
+  void run(std::string_view sql, FunctionRef<void(const Row&)> on_row) { connection_.query(sql, params_, on_row); }
+
+  std::vector<Link> links(std::string_view from_and_rest) {
+    std::vector<Link> found;
+    run(fmt::format("SELECT {} FROM {}", link_store::kColumns, from_and_rest),
+        [&](const Row& row) { found.push_back(link_store::to_link(row)); });
+    return found;
+  }
+
+ private:
+  Connection& connection_;
+  std::vector<Param> params_;
+  std::deque<std::string> texts_;
+};
+
+std::string like_pattern(std::string_view word) {
+  std::string pattern = "%";
+  for (const char c : word) {
+    if (c == '%' || c == '_' || c == '\\') pattern += '\\';
+    pattern += c;
+  }
+  return pattern + "%";
+}
+
+// The statuses are spelled out so that the partial indexes apply.
+std::string status_condition(Select& select, const Filter& filter) {
+  if (filter.status == LinkStatus::deleted) return "is_current = 1 AND deleted_at IS NOT NULL";
+  std::string sql = "is_current = 1 AND deleted_at IS NULL";
+  if (filter.status == LinkStatus::active) {
+    sql += fmt::format(" AND status = 'active' AND (expires_at IS NULL OR expires_at > {})", select.bind(filter.now));
+  } else if (filter.status) {
+    sql += fmt::format(" AND status <> 'active' AND status = '{}'", to_string(*filter.status));
+  }
+  return sql;
+}
+
+// All of the filter but the workspace.
+std::string conditions(Select& select, const Filter& filter) {
+  std::string sql = status_condition(select, filter);
+  for (const std::string& word : filter.words) {
+    sql +=
+        fmt::format(R"( AND lower((code || ' ' || title || ' ' || tags || ' ' || destination){}) LIKE {} ESCAPE '\')",
+                    select.on_sqlite() ? "" : R"( COLLATE "und-x-icu")", select.bind_text(like_pattern(word)));
+  }
+  if (!filter.tag.empty()) {
+    const std::string line = select.bind_text("\n");
+    sql += fmt::format(" AND {}({} || tags || {}, {}) > 0", select.on_sqlite() ? "instr" : "strpos", line, line,
+                       select.bind_text("\n" + filter.tag + "\n"));
+  }
+  return sql;
+}
+
+// A stretch of the order of age: after one place, and up to and including another.
+struct Stretch {
+  Direction direction;
+  std::optional<Place> after;
+  std::optional<Place> through;
+
+  [[nodiscard]] std::string bounds(Select& select, std::string_view id_column) const {
+    const bool newest_first = direction == Direction::newest_first;
+    const auto bound = [&](const std::optional<Place>& place, std::string_view comparison) {
+      if (!place) return std::string();
+      const std::string time = select.bind(place->created_at);
+      return fmt::format(" AND (created_at, {}) {} ({}, {})", id_column, comparison, time, select.bind(place->id));
+    };
+    const std::string start = bound(after, newest_first ? "<" : ">");
+    return start + bound(through, newest_first ? ">=" : "<=");
+  }
+
+  [[nodiscard]] std::string order(std::string_view time, std::string_view id) const {
+    return fmt::format("ORDER BY {0} {2}, {1} {2}", time, id, direction == Direction::newest_first ? "DESC" : "ASC");
+  }
+};
+
+std::vector<Link> scan(Connection& connection, const Filter& filter, const Stretch& stretch, std::size_t limit) {
+  Select select(connection);
+  return select.links(fmt::format("links WHERE workspace_id = {} AND {}{} {} LIMIT {}", select.bind(filter.workspace),
+                                  conditions(select, filter), stretch.bounds(select, "id"),
+                                  stretch.order("created_at", "id"), select.bind(limit)));
+}
+
+// Where a scan of kLinksToScan ends; nothing if the links end first.
+std::optional<Place> end_of_scan(Connection& connection, const Filter& filter, const Stretch& stretch) {
+  Select select(connection);
+  std::optional<Place> end;
+  const Filter by_index{.status = filter.status == LinkStatus::active ? std::nullopt : filter.status};
+  select.run(fmt::format("SELECT created_at, id FROM links WHERE workspace_id = {} AND {}{} {} LIMIT 1 OFFSET {}",
+                         select.bind(filter.workspace), status_condition(select, by_index),
+                         stretch.bounds(select, "id"), stretch.order("created_at", "id"), kLinksToScan),
+             [&](const Row& row) { end = {row.time(0), row.integer(1)}; });
+  return end;
+}
+
+// An FTS5 query for links that have these words' trigrams, each of them quoted. Empty if the words are too short.
+std::string trigram_query(std::span<const std::string> words) {
+  std::vector<std::string> trigrams;
+  for (const std::string& word : words) {
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i <= word.size(); ++i) {
+      if (i == word.size() || (static_cast<unsigned char>(word[i]) & 0xC0U) != 0x80U) starts.push_back(i);
+    }
+    for (std::size_t i = 3; i < starts.size(); ++i) {
+      const std::string trigram = word.substr(starts[i - 3], starts[i] - starts[i - 3]);
+      if (trigram.find('"') == std::string::npos) trigrams.push_back('"' + trigram + '"');
+    }
+  }
+  // Spread over the whole text, since a URL's start and end are often the same in many links.
+  std::string query;
+  const std::size_t step = trigrams.size() / kMaxTrigrams + 1;
+  for (std::size_t i = 0; i < trigrams.size(); i += step) query += " " + trigrams[i];
+  return query;
+}
+
+std::vector<Link> search(Connection& connection, const Filter& filter, const Stretch& stretch, std::size_t limit) {
+  const std::string trigrams = trigram_query(filter.words);
+  if (trigrams.empty()) return scan(connection, filter, stretch, limit);
+  Select select(connection);
+  const std::string workspace = select.bind(filter.workspace);
+  const std::string candidates =
+      !select.on_sqlite()
+          ? ""
+          : fmt::format(
+                " AND row_id IN (SELECT rowid FROM search_index WHERE search_index MATCH "
+                "char(34, 0xF0000, 0xF0000 + {0} / 0x8000, 0xF0000 + {0} % 0x8000, 34) || {1} UNION ALL "
+                "SELECT row_id FROM links WHERE row_id > (SELECT row_id FROM search_progress))",
+                workspace, select.bind(trigrams));
+  // `+ 0` keeps the planner from walking the index of age instead.
+  return select.links(fmt::format("links WHERE workspace_id + 0 = {}{} AND {}{} {} LIMIT {}", workspace, candidates,
+                                  conditions(select, filter), stretch.bounds(select, "id"),
+                                  stretch.order("created_at + 0", "id"), select.bind(limit)));
+}
+
+// The places of the next links that have the filter's tag.
+std::vector<Place> tag_places(Connection& connection, const Filter& filter, const Stretch& stretch, std::size_t limit) {
+  Select select(connection);
+  std::vector<Place> places;
+  select.run(fmt::format("SELECT created_at, link_id FROM link_tags WHERE workspace_id = {} AND tag = {}{} {} LIMIT {}",
+                         select.bind(filter.workspace), select.bind(filter.tag), stretch.bounds(select, "link_id"),
+                         stretch.order("created_at", "link_id"), select.bind(limit)),
+             [&](const Row& row) { places.push_back({row.time(0), row.integer(1)}); });
+  return places;
+}
+
+}  // namespace
+
+std::vector<Link> by_age(Connection& connection, const Filter& filter, Direction direction, std::optional<Place> after,
+                         std::size_t limit) {
+  Stretch stretch{direction, after};
+  std::vector<Link> found;
+  const auto add = [&](std::vector<Link> more) { std::ranges::move(more, std::back_inserter(found)); };
+  const bool has_own_index = !filter.words.empty() || (filter.status && filter.status != LinkStatus::active);
+
+  // A tag is followed through its own table: to its end, or for one step where another index can take over.
+  for (std::size_t step = limit; !filter.tag.empty(); step = std::max<std::size_t>(limit, kLinksToScan)) {
+    const std::vector<Place> places = tag_places(connection, filter, stretch, step);
+    std::vector<LinkId> ids(places.size());
+    std::ranges::transform(places, ids.begin(), &Place::id);
+    add(by_id(connection, filter, ids));
+    if (found.size() >= limit || places.size() < step) {
+      found.resize(std::min(found.size(), limit));
+      return found;
+    }
+    stretch.after = places.back();
+    if (has_own_index && step >= kLinksToScan) break;
+  }
+
+  if (!filter.words.empty()) stretch.through = end_of_scan(connection, filter, stretch);
+  add(scan(connection, filter, stretch, limit - found.size()));
+  if (found.size() < limit && stretch.through) {
+    add(search(connection, filter, {direction, stretch.through}, limit - found.size()));
+  }
+  return found;
+}
+
+std::vector<Link> by_id(Connection& connection, const Filter& filter, std::span<const LinkId> ids) {
+  if (ids.empty()) return {};
+  Select select(connection);
+  const std::string list = fmt::to_string(fmt::join(ids, ","));
+  const std::string among =
+      select.on_sqlite() ? fmt::format("IN (SELECT value FROM json_each({}))", select.bind_text("[" + list + "]"))
+                         : fmt::format("= ANY (CAST({} AS BIGINT[]))", select.bind_text("{" + list + "}"));
+  std::vector<Link> found = select.links(fmt::format("links WHERE id {} AND workspace_id + 0 = {} AND {}", among,
+                                                     select.bind(filter.workspace), conditions(select, filter)));
+  std::unordered_map<LinkId, std::size_t> places;
+  for (const LinkId id : ids) places.emplace(id, places.size());
+  std::ranges::sort(found, {}, [&](const Link& link) { return places[link.id]; });
+  return found;
+}
+
+std::vector<LinkId> tagged(Connection& connection, WorkspaceId workspace, std::string_view tag) {
+  std::vector<LinkId> ids;
+  connection.query("SELECT link_id FROM link_tags WHERE workspace_id = $1 AND tag = $2", {workspace, tag},
+                   [&](const Row& row) { ids.push_back(row.integer(0)); });
+  return ids;
+}
+
+Result<bool> index_new_links(Database& database) {
+  if (database.dialect() != Dialect::sqlite) return false;
+  const auto waiting = database.fetch([&](Connection& connection) {
+    return connection.query_integer("SELECT (SELECT MAX(row_id) FROM links) - row_id FROM search_progress").value_or(0);
+  });
+  if (!waiting) return waiting.error();
+  if (*waiting < kLinksInAStride) return false;
+  const Status indexed = database.apply([&](Connection& connection) {
+    connection.execute(
+        "INSERT INTO search_index (rowid, text) SELECT row_id, text FROM search_texts WHERE row_id > "
+        "(SELECT row_id FROM search_progress) AND row_id <= (SELECT row_id FROM search_progress) + $1",
+        {kLinksInAStride});
+    connection.execute("UPDATE search_progress SET row_id = min(row_id + $1, (SELECT MAX(row_id) FROM links))",
+                       {kLinksInAStride});
+  });
+  return indexed ? Result<bool>(true) : indexed.error();
+}
+
+}  // namespace curto::link_search

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/link.hpp"
+#include "store/database.hpp"
+
+// Finding a workspace's links, at a cost that follows the page and not the number of links.
+namespace curto::link_search {
+
+struct Filter {
+  WorkspaceId workspace = 0;
+  // In lower case. Each must stand somewhere in the code, title, tags or destination.
+  std::vector<std::string> words;
+  std::string tag;
+  // Without one, all but the deleted.
+  std::optional<LinkStatus> status;
+  // What counts as expired.
+  Time now;
+};
+
+// A place in the order of age.
+struct Place {
+  Time created_at;
+  LinkId id = 0;
+};
+
+enum class Direction : std::uint8_t { newest_first, oldest_first };
+
+// Up to `limit` links that come after `after`. Fewer only at the end.
+std::vector<Link> by_age(Connection& connection, const Filter& filter, Direction direction, std::optional<Place> after,
+                         std::size_t limit);
+
+// Those of `ids` that pass the filter, in the order of `ids`.
+std::vector<Link> by_id(Connection& connection, const Filter& filter, std::span<const LinkId> ids);
+
+// Every link with the tag, deleted ones too.
+std::vector<LinkId> tagged(Connection& connection, WorkspaceId workspace, std::string_view tag);
+
+// On SQLite, adds some of the newest links to the search index. True if more are waiting.
+Result<bool> index_new_links(Database& database);
+
+}  // namespace curto::link_search
