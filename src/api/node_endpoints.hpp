@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "api/endpoint.hpp"
+
+namespace curto::api {
+
+// What every node answers, whatever its roles: health, metrics and the API's description.
+// `is_ready` is called on the event loops.
+void add_node_endpoints(Endpoints& endpoints, std::function<bool()> is_ready);
+
+}  // namespace curto::api
