@@ -1,0 +1,127 @@
+#include "analytics/capture/click_collector.hpp"
+
+#include "analytics/capture/referrer.hpp"
+#include "base/metrics.hpp"
+
+namespace curto {
+namespace {
+
+// Besides two for each buffer. They hold most of a second of a busy core's clicks, and take memory only when used.
+constexpr std::size_t kSpareChunks = 18;
+// With so few left, the classifier is about to fall behind for good.
+constexpr std::size_t kFewChunks = 4;
+constexpr Duration kLongestHold{200};
+
+}  // namespace
+
+class ClickCollector::Buffer final : public ClickBuffer {
+ public:
+  explicit Buffer(ClickCollector& collector) : collector_(collector) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() override { flush(); }
+
+  void record(LinkId link, WorkspaceId workspace, DomainId domain, const http::Request& request) override {
+    if (!chunk_) {
+      chunk_ = collector_.take_free_chunk();
+      if (!chunk_) {
+        ++dropped_;
+        return;
+      }
+    }
+    const bool told_country = request.from_trusted_proxy && !collector_.country_header_.empty();
+    chunk_->add({
+        .link = link,
+        .workspace = static_cast<std::uint32_t>(workspace),
+        .domain = static_cast<std::uint32_t>(domain),
+        .client = request.client,
+        .second = static_cast<std::uint32_t>(to_millis(request.received) / 1000),
+        .agent = chunk_->keep(request.user_agent),
+        .referrer = chunk_->keep(referrer_authority(request.referrer)),
+        .country = told_country ? CountryCode(request.header(collector_.country_header_)) : CountryCode{},
+    });
+    if (chunk_->full()) flush();
+  }
+
+  void tick(Time now) override {
+    // By distance, so that a clock which is set back holds nothing up.
+    if (std::chrono::abs(now - flushed_at_) < kLongestHold) return;
+    flushed_at_ = now;
+    flush();
+  }
+
+ private:
+  void flush() {
+    if (chunk_) collector_.hand_over(std::move(chunk_));
+    if (dropped_ > 0) metrics::add(metrics::Counter::clicks_dropped, std::exchange(dropped_, 0));
+  }
+
+  ClickCollector& collector_;
+  Chunk chunk_;
+  Time flushed_at_;
+  std::uint64_t dropped_ = 0;
+};
+
+ClickCollector::ClickCollector(ClickLog& log, const VisitorKey& key, Options options)
+    : country_header_(std::move(options.country_header)),
+      key_(key),
+      classifier_(std::move(options.country_file)),
+      shipper_(log) {
+  while (free_.size() < kSpareChunks) free_.push_back(std::make_unique<ClickChunk>());
+  // It gets its full share of a busy core, because clicks are lost if it falls behind.
+  thread_.emplace("click-classify", std::chrono::minutes{1}, [this] { return classify_next(); }, Priority::redirect);
+}
+
+ClickCollector::~ClickCollector() {
+  thread_.reset();
+  while (classify_next()) continue;
+}
+
+std::unique_ptr<ClickBuffer> ClickCollector::make_buffer() {
+  const std::scoped_lock lock(mutex_);
+  for (int i = 0; i < 2; ++i) free_.push_back(std::make_unique<ClickChunk>());
+  free_count_ = free_.size();
+  return std::make_unique<Buffer>(*this);
+}
+
+void ClickCollector::use_key(const VisitorKey& key) {
+  const std::scoped_lock lock(mutex_);
+  key_ = key;
+}
+
+ClickCollector::Chunk ClickCollector::take_free_chunk() {
+  if (free_count_ == 0) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  if (free_.empty()) return nullptr;
+  Chunk chunk = std::move(free_.back());
+  free_.pop_back();
+  free_count_ = free_.size();
+  return chunk;
+}
+
+void ClickCollector::hand_over(Chunk chunk) {
+  {
+    const std::scoped_lock lock(mutex_);
+    filled_.push_back(std::move(chunk));
+  }
+  thread_->wake();
+}
+
+bool ClickCollector::classify_next() {
+  std::unique_lock lock(mutex_);
+  if (filled_.empty()) return false;
+  Chunk chunk = std::move(filled_.front());
+  filled_.pop_front();
+  const VisitorKey key = key_;
+  lock.unlock();
+
+  shipper_.send(classifier_.classify(*chunk, key, [this] { return free_count_ < kFewChunks; }), chunk->clicks().size());
+  chunk->clear();
+
+  lock.lock();
+  free_.push_back(std::move(chunk));
+  free_count_ = free_.size();
+  return true;
+}
+
+}  // namespace curto

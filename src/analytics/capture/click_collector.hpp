@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "analytics/capture/click_classifier.hpp"
+#include "analytics/capture/click_shipper.hpp"
+#include "analytics/click_buffer.hpp"
+#include "base/periodic.hpp"
+
+namespace curto {
+
+// A node's way from its event loops to the click log. Chunks go round: a loop's buffer fills one, the collector's
+// thread classifies it, and it is free again. Their number is fixed, and so is the memory that they take.
+class ClickCollector {
+ public:
+  struct Options {
+    // Empty for the built-in one.
+    std::filesystem::path country_file;
+    // The header in which a trusted proxy names the visitor's country, if one does.
+    std::string country_header;
+  };
+
+  ClickCollector(ClickLog& log, const VisitorKey& key, Options options);
+  // Writes what the buffers have handed over to the log. They must all be gone.
+  ~ClickCollector();
+
+  std::unique_ptr<ClickBuffer> make_buffer();
+
+  // For a node that had to start before it could read the install's key.
+  void use_key(const VisitorKey& key);
+
+ private:
+  class Buffer;
+  using Chunk = std::unique_ptr<ClickChunk>;
+
+  // Null when every chunk is in use.
+  Chunk take_free_chunk();
+  void hand_over(Chunk chunk);
+  // True if there was a chunk to classify.
+  bool classify_next();
+
+  std::string country_header_;
+  std::mutex mutex_;
+  VisitorKey key_;
+  std::vector<Chunk> free_;
+  std::deque<Chunk> filled_;
+  // The size of free_, which a loop may read for each click without the lock.
+  std::atomic<std::size_t> free_count_{0};
+  ClickClassifier classifier_;
+  ClickShipper shipper_;
+  std::optional<Periodic> thread_;
+};
+
+}  // namespace curto

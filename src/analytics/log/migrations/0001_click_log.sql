@@ -1,0 +1,20 @@
+-- The key of the hash that tells visitors apart. Every node must use the same one.
+CREATE TABLE click_visitor_key (
+  id BIGINT PRIMARY KEY CHECK (id = 1),
+  secret BYTEA NOT NULL
+);
+
+-- The click log, unless Redis or Kafka carries it. A row goes as soon as its batch is rolled up.
+CREATE TABLE click_log (
+  id {{#sqlite}}INTEGER PRIMARY KEY AUTOINCREMENT{{/sqlite}}{{#postgres}}BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY{{/postgres}},
+  batch BYTEA NOT NULL
+);
+{{#postgres}}
+ALTER TABLE click_log ALTER batch SET STORAGE EXTERNAL;
+{{/postgres}}
+
+-- The batches that workers are busy with. It is a table of its own so that a claim does not rewrite its batch.
+CREATE TABLE click_log_claims (
+  id BIGINT PRIMARY KEY,
+  expires_at BIGINT NOT NULL
+);

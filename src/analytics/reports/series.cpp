@@ -1,0 +1,127 @@
+#include "analytics/reports/series.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analytics/reports/calendar.hpp"
+
+namespace curto {
+namespace {
+
+constexpr Second kMostPoints = 11'000;
+
+struct Count {
+  Second second;
+  std::int64_t clicks;
+};
+
+Status check_length(Interval interval, Second length) {
+  constexpr std::array kLengths{kMinute, kHour, kDay};
+  const auto index = static_cast<std::size_t>(interval);
+  if (length / kLengths[index] <= kMostPoints) return {};
+  return invalid("interval", fmt::format("With interval {}, the series would have more than {} points. Ask for a "
+                                         "longer interval, or a shorter range with from and to.",
+                                         kIntervalNames[index], kMostPoints));
+}
+
+class SeriesReader {
+ public:
+  SeriesReader(Snapshot& snapshot, const ReportQuery& query, Subject subject, Window& window, Calendar calendar)
+      : snapshot_(snapshot),
+        query_(query),
+        subject_(subject),
+        window_(window),
+        calendar_(calendar),
+        series_{query.interval, query.zone} {}
+
+  Result<Series> read(Second now) {
+    Second from = window_.from;
+    Second end = query_.period.to ? window_.to : now + 1;
+    Status status = query_.period.from ? check_length(series_.interval, end - from) : read_counts(Grain::day, from);
+    if (!status) return status.error();
+    if (!query_.period.from) {
+      if (counts_.empty()) return series_;
+      from = round_down(first_click(), kDay);
+    }
+
+    const Grain grain = settle_grain(from);
+    if (query_.period.from || grain != Grain::day) status = read_counts(grain, from);
+    if (!status) return status.error();
+    if (!query_.period.from) from = first_click();
+    // Another node's clock may be ahead of this one's.
+    if (!counts_.empty()) end = std::max(end, std::ranges::max(counts_, {}, &Count::second).second + 1);
+    if (status = check_length(series_.interval, end - from); !status) return status.error();
+    if (from < end) fill_points(from, end);
+    return std::move(series_);
+  }
+
+ private:
+  [[nodiscard]] Second first_click() const {
+    return counts_.empty() ? kEndOfTime : std::ranges::min(counts_, {}, &Count::second).second;
+  }
+
+  Status read_counts(Grain grain, Second from) {
+    counts_.clear();
+    return snapshot_.read(query_.scope.workspace, {&subject_, 1}, cover_with(grain, from, window_.to),
+                          PageParts::counts, [&](const CellKey& key, const Cell& cell) {
+                            if (cell.clicks > 0) counts_.push_back({key.second, cell.clicks});
+                          });
+  }
+
+  // The grain to read from `from` on, after making the series as coarse as it has to be.
+  Grain settle_grain(Second from) {
+    const auto gone = [&](Grain grain, std::string_view what, std::string_view instead) {
+      const Second horizon = snapshot_.horizons()[grain];
+      if (from >= horizon) return false;
+      window_.coverage.notes.push_back(fmt::format("{} are kept from {} on, so the series is in {}.", what,
+                                                   format_time(from_second(horizon)), instead));
+      return true;
+    };
+    if (series_.interval == Interval::day && calendar_.is_utc()) return Grain::day;
+    if (gone(Grain::quarter, "Hours and time zones", "UTC days")) {
+      series_ = {Interval::day, "UTC"};
+      calendar_ = {};
+      return Grain::day;
+    }
+    if (series_.interval == Interval::minute && gone(Grain::minute, "Minutes", "hours"))
+      series_.interval = Interval::hour;
+    return series_.interval == Interval::minute ? Grain::minute : Grain::quarter;
+  }
+
+  void fill_points(Second from, Second end) {
+    std::vector<Second> starts;
+    for (Second start = calendar_.start_of(series_.interval, from); start < end;
+         start = calendar_.next_after(series_.interval, start)) {
+      starts.push_back(start);
+      series_.points.push_back({calendar_.format(start)});
+    }
+    starts.push_back(std::max(end, kEndOfTime));
+    // Each run's counts are in order of time, so most belong where the one before did.
+    std::size_t point = 0;
+    for (const auto [second, clicks] : counts_) {
+      if (second < starts[point] || second >= starts[point + 1]) {
+        point = std::ranges::upper_bound(starts, second) - starts.begin() - 1;
+      }
+      series_.points[point].clicks += clicks;
+    }
+  }
+
+  Snapshot& snapshot_;
+  const ReportQuery& query_;
+  Subject subject_;
+  Window& window_;
+  Calendar calendar_;
+  Series series_;
+  std::vector<Count> counts_;
+};
+
+}  // namespace
+
+Result<Series> read_series(Snapshot& snapshot, const ReportQuery& query, Subject subject, Window& window, Second now) {
+  const Result<Calendar> calendar = Calendar::in_zone(query.zone);
+  if (!calendar) return calendar.error();
+  return SeriesReader(snapshot, query, subject, window, *calendar).read(now);
+}
+
+}  // namespace curto

@@ -1,0 +1,53 @@
+#include "analytics/runs/counts.hpp"
+
+#include <algorithm>
+
+namespace curto {
+
+void Counts::add(VarintReader& packed) {
+  rest_ += packed.number<std::int64_t>();
+  for (std::size_t left = packed.number(); left > 0 && !packed.failed(); --left) {
+    const std::uint64_t id = packed.number();
+    add(id, packed.number<std::int64_t>());
+  }
+}
+
+void Counts::pack(std::string& out) {
+  trim();
+  append_varint(out, rest_);
+  append_varint(out, entries_.size());
+  for (const Entry& entry : entries_) {
+    append_varint(out, entry.id);
+    append_varint(out, entry.clicks);
+  }
+}
+
+std::span<const Counts::Entry> Counts::entries() {
+  trim();
+  return entries_;
+}
+
+void Counts::clear() {
+  forget_places();
+  entries_.clear();
+  rest_ = 0;
+}
+
+void Counts::trim() {
+  if (entries_.size() <= limit_) return;
+  forget_places();
+  const auto cut = entries_.begin() + static_cast<std::ptrdiff_t>(limit_);
+  std::ranges::nth_element(entries_, cut, std::greater{}, &Entry::clicks);
+  for (const Entry& entry : std::span(cut, entries_.end())) rest_ += entry.clicks;
+  entries_.erase(cut, entries_.end());
+  for (std::uint32_t place = 0; const Entry& entry : entries_) place_of(entry.id) = ++place;
+}
+
+void Counts::forget_places() {
+  for (const Entry& entry : entries_) {
+    if (entry.id < small_places_.size()) small_places_[entry.id] = 0;
+  }
+  if (!places_.empty()) places_.clear();
+}
+
+}  // namespace curto

@@ -1,0 +1,51 @@
+#include "analytics/runs/page_format.hpp"
+
+#include <utility>
+
+namespace curto {
+
+std::string to_bytes(const CellKey& key) {
+  std::string bytes;
+  const auto append = [&](std::uint64_t number, unsigned width) {
+    while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
+  };
+  append(key.workspace, 4);
+  append(key.subject, 6);
+  append(key.second, 4);
+  return bytes;
+}
+
+Error damaged_statistics() { return {.kind = ErrorKind::internal, .message = "A page of the statistics is damaged."}; }
+
+void PageBuilder::add(const CellKey& key, const Cell& cell) {
+  if (cells_++ == 0) first_ = key;
+  const bool one_click = cell.clicks == 1 && cell.bots == 0;
+  const bool new_workspace = key.workspace != last_.workspace;
+  const bool new_subject = new_workspace || key.subject != last_.subject;
+  const std::int64_t periods = std::int64_t{key.second / period_} - (last_.second / period_);
+  append_varint(counts_, zigzag(periods) << cell_flag::kBits | (one_click ? cell_flag::kOneClick : 0) |
+                             (new_subject ? cell_flag::kNewSubject : 0));
+  if (new_workspace) {
+    append_varint(counts_, 0);
+    append_varint(counts_, key.workspace - last_.workspace);
+    append_varint(counts_, key.subject);
+  } else if (new_subject) {
+    append_varint(counts_, key.subject - last_.subject);
+  }
+  if (!one_click) {
+    append_varint(counts_, cell.clicks);
+    append_varint(counts_, cell.bots);
+  }
+  append_sized(details_, cell.details);
+  last_ = key;
+}
+
+Page PageBuilder::take() {
+  Page page{to_bytes(first_), to_bytes(std::exchange(last_, {})), counts_, details_};
+  cells_ = 0;
+  counts_.clear();
+  details_.clear();
+  return page;
+}
+
+}  // namespace curto

@@ -1,0 +1,91 @@
+#include "analytics/runs/run_scan.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "analytics/runs/page_format.hpp"
+
+namespace curto {
+namespace {
+
+class RunCursor {
+ public:
+  RunCursor(PageStore& store, const Run& run, const KeyRange& keys, PageParts parts, Status& status)
+      : store_(store),
+        grain_(run.grain),
+        high_(keys.high),
+        parts_(parts),
+        unread_{run.address(), to_bytes(keys.low), to_bytes(keys.high), parts == PageParts::all ? 4 : 64},
+        status_(status) {}
+
+  // False at the end, or after setting the status to an error.
+  bool next() { return (reader_.next() || next_page()) && key() <= high_; }
+  [[nodiscard]] const CellKey& key() const { return reader_.key(); }
+  [[nodiscard]] const Cell& cell() const { return reader_.cell(); }
+
+ private:
+  bool next_page() {
+    if (!reader_.damaged()) {
+      if (!pages_.empty()) pages_.pop_front();
+      if (pages_.empty() && more_) fetch();
+      if (pages_.empty() || !status_) return false;
+      reader_ = PageReader(grain_, pages_.front().counts, pages_.front().details);
+      if (reader_.next()) return true;
+    }
+    status_ = damaged_statistics();
+    return false;
+  }
+
+  void fetch() {
+    const Status status = store_.read({&unread_, 1}, parts_, [&](std::size_t /*range*/, const PageView& page) {
+      pages_.push_back({{}, std::string(page.last_key), std::string(page.counts), std::string(page.details)});
+    });
+    if (!status) status_ = status;
+    more_ = std::ssize(pages_) == unread_.limit;
+    // The least string that comes after it.
+    if (more_) unread_.low = pages_.back().last_key + '\0';
+  }
+
+  PageStore& store_;
+  Grain grain_;
+  CellKey high_;
+  PageParts parts_;
+  PageRange unread_;
+  bool more_ = true;
+  std::deque<Page> pages_;
+  PageReader reader_;
+  Status& status_;
+};
+
+}  // namespace
+
+Status scan_runs(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts,
+                 FunctionRef<bool(const CellKey&, const Cell&)> visit) {
+  Status status;
+  std::deque<RunCursor> cursors;
+  std::vector<RunCursor*> open;
+  for (const Run& run : runs) {
+    RunCursor& cursor = cursors.emplace_back(store, run, keys, parts, status);
+    bool found = cursor.next();
+    while (found && cursor.key() < keys.low) found = cursor.next();
+    if (found) open.push_back(&cursor);
+    if (!status) return status;
+  }
+  // The runs are few and often share a key, so a look at each for every key is quicker than a heap.
+  while (!open.empty()) {
+    CellKey least = open.front()->key();
+    for (const RunCursor* cursor : open) least = std::min(least, cursor->key());
+    for (std::size_t i = open.size(); i-- > 0;) {
+      RunCursor& cursor = *open[i];
+      if (cursor.key() != least) continue;
+      if (!visit(least, cursor.cell())) return status;
+      if (cursor.next()) continue;
+      if (!status) return status;
+      open.erase(open.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+  return status;
+}
+
+}  // namespace curto

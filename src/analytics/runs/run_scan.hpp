@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "analytics/runs/cell.hpp"
+#include "analytics/runs/run.hpp"
+
+namespace curto {
+
+// From one key to another, both included.
+struct KeyRange {
+  CellKey low;
+  CellKey high{~0U, kLeaders, ~0U};
+};
+
+// Visits the cells of several runs in the order of their keys, a few pages of each at a time, until `visit` returns
+// false. A key comes once for each run that has it.
+Status scan_runs(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts,
+                 FunctionRef<bool(const CellKey&, const Cell&)> visit);
+
+}  // namespace curto

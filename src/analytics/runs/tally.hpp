@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analytics/runs/cell.hpp"
+#include "analytics/runs/counts.hpp"
+#include "analytics/runs/visitor_sketch.hpp"
+
+namespace curto {
+
+// One click as a cell's details. It is its traits, and in a cell of the whole workspace, its link.
+class PackedClick {
+ public:
+  PackedClick(const Click& click, Subject subject) : end_(put_traits(bytes_.data(), click.traits)) {
+    if (subject == kWholeWorkspace) end_ = put_varint(end_, click.link);
+  }
+  PackedClick(const PackedClick&) = delete;
+  PackedClick& operator=(const PackedClick&) = delete;
+
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), end_}; }
+
+ private:
+  std::array<char, kLongestTraits + kLongestVarint> bytes_;
+  char* end_;
+};
+
+// Adds up the details of cells. This is the one aggregation, for rollups and for queries, on every store.
+// Most cells hold a click or two, and those are smallest as they are; a busy cell's are replaced with a summary.
+class Tally {
+ public:
+  // False if the details are damaged. Bots are left out.
+  [[nodiscard]] bool add(std::string_view details, Subject subject);
+  // Appends all that was added, as details.
+  void summarise(std::string& out);
+  void clear();
+
+  Counts& by(Dimension dimension) { return by_[dimension]; }
+  // Only good for finding the links that may be a period's most clicked.
+  Counts& links() { return links_; }
+  [[nodiscard]] const VisitorSketch& visitors() const { return visitors_; }
+
+  // Whether a summary would be much smaller. It is not worth making one again for each few clicks that are added.
+  static bool worth_summarising(std::string_view details) {
+    return details.size() > kFewClicks && details.size() > kFewClicks + (leading_summary_size(details) * 3 / 2);
+  }
+
+ private:
+  static constexpr std::size_t kFewClicks = 768;
+  static constexpr std::size_t kLinksKept = 256;
+
+  static std::size_t leading_summary_size(std::string_view details);
+
+  ByDimension<Counts> by_;
+  Counts links_{kLinksKept};
+  VisitorSketch visitors_;
+  std::string summary_;
+};
+
+}  // namespace curto
