@@ -13,3 +13,10 @@ add_library(curto_libraries INTERFACE)
 target_link_libraries(curto_libraries INTERFACE
   Threads::Threads Boost::headers Boost::json spdlog::spdlog CLI11::CLI11 tomlplusplus::tomlplusplus
   PkgConfig::packaged ${cctz})
+
+# Debian 12's hiredis has no TLS.
+pkg_check_modules(redis_tls QUIET IMPORTED_TARGET hiredis_ssl libssl)
+if(redis_tls_FOUND)
+  target_link_libraries(curto_libraries INTERFACE PkgConfig::redis_tls)
+  target_compile_definitions(curto_libraries INTERFACE CURTO_REDIS_TLS)
+endif()

@@ -107,7 +107,7 @@ export class Install {
     const [program, ...rest] = [...wrapper, binary, ...args, ...toFlags({ ...this.settings, ...settings })];
     // Nothing of the developer's own settings or data may reach a test.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(CURTO|XDG)_/.test(name));
-    const environment = { ...Object.fromEntries(inherited), HOME: this.folder, ...env };
+    const environment = { ...Object.fromEntries(inherited), HOME: this.folder, CURTO_CONFIG: "/dev/null", ...env };
     const child = spawn(program, rest, { cwd: this.folder, env: environment, ...limits });
     // A command may end without reading its input.
     child.stdin.on("error", () => {}).end(input);
