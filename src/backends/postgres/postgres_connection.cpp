@@ -127,8 +127,6 @@ bool PostgresConnection::reusable() const {
   return awaited_.empty() && PQtransactionStatus(handle_.get()) == PQTRANS_IDLE && names_used_ < kStatementsKept;
 }
 
-bool PostgresConnection::is_lost() const { return PQstatus(handle_.get()) == CONNECTION_BAD; }
-
 void PostgresConnection::send(std::string_view sql, std::span<const Param> params, bool has_rows) {
   const PostgresParams bound(params);
   const int count = static_cast<int>(params.size());
@@ -206,6 +204,7 @@ PostgresConnection::Reply PostgresConnection::next_reply(Deadline deadline) {
     const std::int64_t left = std::chrono::ceil<Duration>(deadline - Steady::now()).count();
     pollfd watched{.fd = socket(), .events = static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN)};
     if (poll(&watched, 1, static_cast<int>(std::clamp<std::int64_t>(left, 0, INT_MAX))) == 0) {
+      timed_out_ = true;
       throw DatabaseError(Scope::database, fmt::format("no answer within {} ms", timeout_.count()));
     }
     check(PQconsumeInput(handle_.get()));

@@ -33,8 +33,7 @@ class PostgresConnection final : public Connection {
 
   [[nodiscard]] int socket() const;
   [[nodiscard]] bool reusable() const;
-  // The server closed the connection, as opposed to staying silent.
-  [[nodiscard]] bool is_lost() const;
+  [[nodiscard]] bool has_timed_out() const { return timed_out_; }
   [[nodiscard]] std::uint64_t rows_delivered() const { return rows_delivered_; }
 
  private:
@@ -73,6 +72,7 @@ class PostgresConnection final : public Connection {
   std::uint64_t names_used_ = 0;
   std::vector<Awaited> awaited_;
   std::uint64_t rows_delivered_ = 0;
+  bool timed_out_ = false;
 };
 
 }  // namespace curto

@@ -13,8 +13,8 @@ namespace {
 
 using Scope = DatabaseError::Scope;
 
-// A machine that is just starting is slower than one that serves.
-constexpr Duration kFirstConnectTimeout{5'000};
+// The first connection always gets this long, since a machine that is just starting is slow.
+constexpr Duration kLongestConnect{5'000};
 
 // The identifier tells clusters apart, the timeline promotions and recoveries, and the two OIDs a restored dump.
 // A primary's control file learns of a promotion only at the next checkpoint, so the WAL's name is asked instead.
@@ -34,10 +34,10 @@ class PostgresDatabase final : public Database {
       : options_(std::move(options)),
         hosts_(std::move(hosts)),
         pool_(fmt::format("PostgreSQL (`{}`)", options_.setting), options_.connections, options_.timeout, clock,
-              [this] { return connect(options_.timeout); }) {}
+              [this] { return connect(std::min(options_.timeout, kLongestConnect)); }) {}
 
   Status connect_first() {
-    auto connection = connect(std::max(options_.timeout, kFirstConnectTimeout));
+    auto connection = connect(kLongestConnect);
     if (!connection) return connection.error();
     pool_.adopt(std::move(*connection));
     return {};
@@ -108,7 +108,7 @@ class PostgresDatabase final : public Database {
         return status;
       } catch (const DatabaseError& failure) {
         loan->server_failed(failure.what());
-        if (retry == Retry::never || !connection.is_lost() || connection.rows_delivered() != rows_before) {
+        if (retry == Retry::never || connection.has_timed_out() || connection.rows_delivered() != rows_before) {
           return failure.to_error();
         }
       }
