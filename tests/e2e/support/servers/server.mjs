@@ -1,19 +1,19 @@
 // What every server of the tests shares: a private port, a temporary folder, and ways to make it fail.
-import { execFileSync, spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
-import fs from 'node:fs';
-import net from 'node:net';
-import os from 'node:os';
-import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { execFileSync, spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const alive = new Set();
 const portsTaken = new Set();
 
-process.on('exit', () => {
+process.on("exit", () => {
   for (const server of alive) {
-    server.signal('SIGKILL');
+    server.signal("SIGKILL");
     server.removeFolder();
   }
 });
@@ -24,8 +24,11 @@ export async function privatePort() {
     const port = randomInt(10_000, 32_000);
     if (portsTaken.has(port)) continue;
     portsTaken.add(port);
-    const probe = net.createServer().listen(port, '127.0.0.1');
-    const free = await once(probe, 'listening').then(() => true, () => false);
+    const probe = net.createServer().listen(port, "127.0.0.1");
+    const free = await once(probe, "listening").then(
+      () => true,
+      () => false,
+    );
     await new Promise((resolve) => probe.close(resolve));
     if (free) return port;
   }
@@ -48,16 +51,16 @@ export async function waitUntil(what, check, timeout = 60_000) {
 // Options for spawn. PostgreSQL refuses to run as root, and ClickHouse in another user's folder.
 export function unprivileged() {
   if (process.getuid() !== 0) return {};
-  const id = (flag) => Number(execFileSync('id', [flag, 'nobody']));
-  return { uid: id('-u'), gid: id('-g') };
+  const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
 }
 
 // The children of PostgreSQL each lead a session of their own, so a signal to the group would miss them.
 export function withDescendants(root) {
-  const parents = fs.readdirSync('/proc').flatMap((name) => {
+  const parents = fs.readdirSync("/proc").flatMap((name) => {
     try {
-      const stat = fs.readFileSync(`/proc/${Number(name)}/stat`, 'utf8');
-      return [[Number(name), Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])]];
+      const stat = fs.readFileSync(`/proc/${Number(name)}/stat`, "utf8");
+      return [[Number(name), Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2])]];
     } catch {
       return [];
     }
@@ -72,7 +75,7 @@ export function signalAll(pids, name) {
     try {
       process.kill(pid, name);
     } catch (error) {
-      if (error.code !== 'ESRCH') throw error;
+      if (error.code !== "ESRCH") throw error;
     }
   }
 }
@@ -81,7 +84,7 @@ export function signalAll(pids, name) {
 export class Server {
   #child;
   #exited;
-  stopSignal = 'SIGKILL';
+  stopSignal = "SIGKILL";
 
   constructor(name, port, user = {}) {
     this.name = name;
@@ -97,7 +100,7 @@ export class Server {
   }
 
   get log() {
-    return fs.readFileSync(this.file('log'), 'utf8');
+    return fs.readFileSync(this.file("log"), "utf8");
   }
 
   file(name) {
@@ -106,16 +109,17 @@ export class Server {
 
   // Also after kill(), on the same port and the same files.
   async start() {
-    const log = fs.openSync(this.file('log'), 'a');
+    const log = fs.openSync(this.file("log"), "a");
     // setpriv ends the server even if this process is killed outright.
-    this.#child = spawn('setpriv', ['--pdeathsig', 'KILL', ...this.command()], {
+    this.#child = spawn("setpriv", ["--pdeathsig", "KILL", ...this.command()], {
       ...this.user,
       cwd: this.folder,
+      env: { ...process.env, HOME: this.folder },
       detached: true,
-      stdio: ['ignore', log, log],
+      stdio: ["ignore", log, log],
     });
     fs.closeSync(log);
-    this.#exited = once(this.#child, 'exit');
+    this.#exited = once(this.#child, "exit");
     await waitUntil(`${this.name} answers`, () => !this.running || this.answers()).catch((cause) => {
       throw new Error(`${this.name} does not answer:\n${this.log}`, { cause });
     });
@@ -126,22 +130,22 @@ export class Server {
   signal(name) {
     if (!this.running) return [];
     // Stopped first, so that it starts no child behind our back.
-    if (name !== 'SIGCONT') this.#child.kill('SIGSTOP');
+    if (name !== "SIGCONT") this.#child.kill("SIGSTOP");
     const family = withDescendants(this.#child.pid);
     signalAll(family, name);
     return family;
   }
 
   freeze() {
-    this.signal('SIGSTOP');
+    this.signal("SIGSTOP");
   }
 
   thaw() {
-    this.signal('SIGCONT');
+    this.signal("SIGCONT");
   }
 
   async kill() {
-    const family = this.signal('SIGKILL');
+    const family = this.signal("SIGKILL");
     await this.#exited;
     await waitUntil(`${this.name} is gone`, () => family.every(hasEnded));
   }
@@ -153,7 +157,7 @@ export class Server {
 
   // Ends it for good, and removes its files.
   async stop() {
-    if (this.stopSignal === 'SIGKILL') {
+    if (this.stopSignal === "SIGKILL") {
       await this.kill();
     } else if (this.running) {
       this.thaw();
@@ -170,7 +174,7 @@ export class Server {
 }
 
 function hasEnded(pid) {
-  return !fs.existsSync(`/proc/${pid}`) || /^State:\s+Z/m.test(fs.readFileSync(`/proc/${pid}/status`, 'utf8'));
+  return !fs.existsSync(`/proc/${pid}`) || /^State:\s+Z/m.test(fs.readFileSync(`/proc/${pid}/status`, "utf8"));
 }
 
 export async function stopAllServers() {
