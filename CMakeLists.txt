@@ -24,11 +24,12 @@ target_include_directories(curto_core PUBLIC src)
 target_link_libraries(curto_core PUBLIC curto_libraries)
 target_compile_definitions(curto_core PUBLIC CURTO_VERSION="${PROJECT_VERSION}")
 
-file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.sql src/*.json src/*.html src/*.txt)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.sql src/*.html src/*.txt)
 foreach(name IN LISTS resources)
   curto_embed(${name} ${PROJECT_SOURCE_DIR}/src/${name})
 endforeach()
 include(cmake/click_data.cmake)
+include(cmake/openapi.cmake)
 curto_link_resources(curto_core)
 
 add_executable(curto src/app/main.cpp)

@@ -5,7 +5,7 @@
 
 namespace curto {
 
-// A file inside the binary. Every .sql, .json, .html and .txt file under src/ is one, named by its path from there.
+// A file inside the binary. Every .sql, .html and .txt file under src/ is one, named by its path from there.
 struct Resource {
   std::string_view name;
   std::string_view content;

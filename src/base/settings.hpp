@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,15 @@ struct Settings {
   bool allow_private_destinations = false;
   unsigned create_per_minute = 0;
   unsigned connection_limit = 0;
+
+  bool open_signup = false;
+  std::string oidc_issuer;
+  std::string oidc_client_id;
+  std::string oidc_client_secret;
+  std::string oidc_groups_claim;
+  std::vector<std::string> oidc_groups;
+  std::optional<Endpoint> dns_resolver;
+  std::vector<IpRange> fetch_allowed_ranges;
 
   std::string clicks_log;
   std::string clicks_statistics;

@@ -33,6 +33,13 @@ std::optional<unsigned> thread_count(std::string_view value) {
   return value.empty() ? usable_cpus() : values::number(value, 1, 1024);
 }
 
+std::optional<std::optional<Endpoint>> optional_endpoint(std::string_view value) {
+  const std::optional<Endpoint> endpoint = values::endpoint(value);
+  return endpoint || value.empty() ? std::optional<std::optional<Endpoint>>(endpoint) : std::nullopt;
+}
+
+constexpr std::string_view kRanges =
+    "addresses, ranges such as 10.0.0.0/8, loopback, private or none, separated by commas";
 constexpr std::string_view kDuration = "a time such as 48h, 30d or 5y";
 
 constexpr auto kTable = std::to_array<Setting>({
@@ -44,8 +51,7 @@ constexpr auto kTable = std::to_array<Setting>({
      parsed<&Settings::roles, values::roles>},
     {"threads", "", "The number of event loops. By default, the CPUs that the process may use.",
      "a number from 1 to 1024", parsed<&Settings::threads, thread_count>},
-    {"trusted_proxies", "loopback", "Whose X-Forwarded-For is believed.",
-     "addresses, ranges such as 10.0.0.0/8, loopback, private or none, separated by commas",
+    {"trusted_proxies", "loopback", "Whose X-Forwarded-For is believed.", kRanges,
      parsed<&Settings::trusted_proxies, values::ranges>},
     {"log.level", "info", "The least serious kind of line that is logged.", "debug, info, warning or error",
      parsed<&Settings::log_level, values::log_level>},
@@ -73,8 +79,22 @@ constexpr auto kTable = std::to_array<Setting>({
     {"limits.connections", "20000", "The most open connections. Past it, those that have been idle longest are closed.",
      "a number from 1 to 10000000", parsed<&Settings::connection_limit, values::number, 1, 10'000'000>},
 
+    {"accounts.signup", "false", "Let anyone make an account, with a workspace of their own.", "true or false",
+     parsed<&Settings::open_signup, values::boolean>},
+    {"oidc.issuer", "", "The URL of an OpenID Connect provider to log in with.", "", text<&Settings::oidc_issuer>},
+    {"oidc.client_id", "", "curto's client ID at that provider.", "", text<&Settings::oidc_client_id>},
+    {"oidc.client_secret", "", "curto's client secret at that provider.", "", text<&Settings::oidc_client_secret>,
+     true},
+    {"oidc.groups_claim", "groups", "The claim that lists a user's groups.", "", text<&Settings::oidc_groups_claim>},
+    {"oidc.groups", "", "What each group gives, as GROUP=WORKSPACE:ROLE or GROUP=operator, separated by commas.", "",
+     list<&Settings::oidc_groups, ','>},
+    {"domains.resolver", "", "The DNS server that proofs of ownership are asked of. By default, the system's.",
+     "an IP address and a port, such as 192.0.2.53:53", parsed<&Settings::dns_resolver, optional_endpoint>},
+    {"fetch.allow", "none", "Private addresses that webhooks and title fetches may connect to.", kRanges,
+     parsed<&Settings::fetch_allowed_ranges, values::ranges>},
+
     {"clicks.log", "",
-     "Where clicks wait for the rollup: a Redis or Kafka URL. By default redis, or else the database.", "",
+     "Where clicks wait for the rollup: a Redis or Kafka URL, or `database`. By default redis, if set.", "",
      text<&Settings::clicks_log>, true},
     {"clicks.statistics", "", "A ClickHouse or PostgreSQL URL for the statistics. By default, the database.", "",
      text<&Settings::clicks_statistics>, true},

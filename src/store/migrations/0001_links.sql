@@ -21,30 +21,6 @@ CREATE TABLE changes (
 );
 INSERT INTO changes (version, history, made_at) VALUES (0, 0, 0);
 
-CREATE TABLE workspaces (
-  id BIGINT PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE,
-  created_at BIGINT NOT NULL
-);
-
-CREATE TABLE api_keys (
-  id BIGINT PRIMARY KEY,
-  workspace_id BIGINT NOT NULL REFERENCES workspaces (id),
-  hash BYTEA NOT NULL UNIQUE,
-  role TEXT NOT NULL,
-  created_at BIGINT NOT NULL
-);
-
--- Domains besides the default one, which is domain 0 and has no row.
-CREATE TABLE domains (
-  id BIGINT PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE,
-  -- NULL where every workspace may use it.
-  workspace_id BIGINT REFERENCES workspaces (id),
-  created_at BIGINT NOT NULL,
-  removed_at BIGINT
-);
-
 -- A row for each code. A link with several codes is repeated in each of them, so that a redirect reads one partition.
 -- Rows are never deleted: a deleted link's rows are the tombstones that keep its codes from being used again.
 CREATE TABLE links (
