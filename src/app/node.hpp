@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "accounts/key_service.hpp"
+#include "api/dispatcher.hpp"
+#include "api/services.hpp"
+#include "app/analytics_parts.hpp"
+#include "app/write_path.hpp"
+#include "links/housekeeper.hpp"
+#include "redirect/resolver.hpp"
+
+namespace curto {
+
+// Everything that `curto serve` runs behind its sockets, as far as the node's roles need it.
+// Members are started from the top and stopped from the bottom.
+class Node {
+ public:
+  static Result<std::unique_ptr<Node>> start(const Settings& settings, const PublicUrl& url, const Clock& clock);
+
+  Node(const Settings& settings, const PublicUrl& url, const Clock& clock, Stores stores,
+       std::unique_ptr<AnalyticsParts> analytics);
+  ~Node();
+
+  // One for each event loop. All must be gone before the node.
+  std::unique_ptr<http::Handler> make_handler();
+
+  KeyService& keys() { return keys_; }
+  [[nodiscard]] std::int64_t schema_version() const { return stores_.schema_version; }
+
+ private:
+  void start_roles();
+  api::Endpoints start_api();
+
+  const Settings& settings_;
+  const PublicUrl& url_;
+  const Clock& clock_;
+  Stores stores_;
+  std::unique_ptr<AnalyticsParts> analytics_;
+
+  LocalCache cache_;
+  RouteSources sources_;
+  FeedFollower follower_{sources_, clock_};
+  RouteLoader loader_{sources_, follower_, clock_};
+  std::optional<Resolver> resolver_;
+
+  KeyService keys_{*stores_.for_queries, clock_};
+  WorkerPool api_pool_;
+  std::optional<WritePath> write_path_;
+  std::optional<LinkFinder> finder_;
+  std::optional<api::Services> services_;
+  std::optional<api::Dispatcher> dispatcher_;
+
+  std::optional<Periodic> following_;
+  std::optional<Periodic> updating_shared_cache_;
+  std::optional<Periodic> checking_lineage_;
+  std::optional<Housekeeper> housekeeper_;
+};
+
+}  // namespace curto

@@ -1,0 +1,80 @@
+#include "app/stores.hpp"
+
+#include "backends/postgres/citus.hpp"
+#include "backends/postgres/postgres_database.hpp"
+#include "backends/redis/redis_cache.hpp"
+#include "backends/sqlite/sqlite_database.hpp"
+#include "store/install.hpp"
+#include "store/migrations.hpp"
+
+namespace curto {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A visitor is better served by a quick 503, or by another replica, than by a long wait.
+constexpr Duration kRedirectTimeout = 1s;
+constexpr Duration kQueryTimeout = 10s;
+constexpr Duration kWriteTimeout = 5s;
+
+bool writes(const Settings& settings) { return settings.roles.api || settings.roles.worker; }
+
+Status open_on_sqlite(Stores& stores, const Settings& settings) {
+  Result<std::unique_ptr<Database>> file = open_sqlite(settings.data / kLinksFile, Durability::full);
+  if (!file) return file.error();
+  stores.for_redirects = stores.for_queries = stores.for_writes = std::move(*file);
+  return {};
+}
+
+Status open_on_postgres(Stores& stores, const Settings& settings, const Clock& clock) {
+  // A redirect node with no replicas of its own may be pointed straight at one.
+  const bool needs_primary = writes(settings) || !settings.replicas.empty();
+  const std::initializer_list<std::pair<std::shared_ptr<Database>*, Duration>> pools{
+      {&stores.for_writes, kWriteTimeout},
+      {&stores.for_queries, kQueryTimeout},
+      {&stores.for_redirects, kRedirectTimeout}};
+  for (const auto& [pool, timeout] : pools) {
+    auto opened =
+        open_postgres({settings.database, "database", settings.database_connections, timeout, needs_primary}, clock);
+    if (!opened) return opened.error();
+    *pool = std::move(*opened);
+  }
+  for (const std::string& url : settings.roles.redirect ? settings.replicas : std::vector<std::string>{}) {
+    auto opened = open_postgres({url, "replicas", settings.database_connections, kRedirectTimeout,
+                                 /*needs_primary=*/false, /*may_be_down=*/true},
+                                clock);
+    if (!opened) return opened.error();
+    stores.replicas.push_back(std::move(*opened));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Stores> open_stores(const Settings& settings, const Clock& clock) {
+  Stores stores;
+  const Status opened =
+      settings.database.empty() ? open_on_sqlite(stores, settings) : open_on_postgres(stores, settings, clock);
+  if (!opened) return opened.error();
+  if (!settings.redis.empty()) {
+    auto cache = open_redis_cache(settings.redis, settings.redis_prefix, clock);
+    if (!cache) return cache.error();
+    stores.shared_cache = std::move(*cache);
+  }
+
+  Database& primary = *stores.for_writes;
+  const Result<std::int64_t> version = migrate(primary, kLinkSchema);
+  if (!version) return version.error();
+  stores.schema_version = *version;
+  if (primary.dialect() == Dialect::postgres) {
+    const Result<bool> distributed = distribute_links(primary);
+    if (!distributed) return distributed.error();
+    stores.distributed = *distributed;
+  }
+  if (writes(settings)) {
+    if (const Status checked = install::check_lineage(primary, clock.now()); !checked) return checked.error();
+  }
+  return stores;
+}
+
+}  // namespace curto
