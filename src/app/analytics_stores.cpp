@@ -29,20 +29,16 @@ Result<std::unique_ptr<Database>> open_file(const std::filesystem::path& file) {
   Result<std::unique_ptr<Database>> database = open_sqlite(file, Durability::process);
   if (!database) return database;
   // Most pages are written once and not read again soon, so a large cache would hold them for nothing.
-  const Status status = (*database)->write([](Connection& connection) {
-    connection.run_script("PRAGMA cache_size = -2048");
-    return Status{};
-  });
+  const Status status =
+      (*database)->apply([](Connection& connection) { connection.run_script("PRAGMA cache_size = -2048"); });
   if (!status) return status.error();
   return database;
 }
 
 Status roll_up_the_log(Database& click_database, const StatisticsStore& store, const Retention& retention,
                        const Clock& clock) {
-  Status status = click_database.write([](Connection& connection) {
-    connection.execute("DELETE FROM click_log_claims", {});
-    return Status{};
-  });
+  Status status =
+      click_database.apply([](Connection& connection) { connection.execute("DELETE FROM click_log_claims", {}); });
   const std::unique_ptr<ClickLog> log = make_database_click_log(click_database, clock);
   LogReader reader(*log, store.runs(), *store.database, retention);
   for (bool behind = true; status && behind;) {

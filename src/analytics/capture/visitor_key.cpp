@@ -27,12 +27,11 @@ Result<VisitorKey> VisitorKey::load(Database& database) {
   };
   Status status = database.read(read);
   if (status && !found) {
-    status = database.write([&](Connection& connection) {
+    status = database.apply([&](Connection& connection) {
       const std::string secret = random_bytes(key.secret_.size());
       connection.execute("INSERT INTO click_visitor_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING",
                          {Blob{secret}});
       read(connection);
-      return Status{};
     });
   }
   if (!status) return status.error();

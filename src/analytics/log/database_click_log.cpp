@@ -15,18 +15,17 @@ class DatabaseClickLog final : public ClickLog {
   DatabaseClickLog(Database& database, const Clock& clock) : database_(database), clock_(clock) {}
 
   Status append(std::span<const std::string> batches) override {
-    return database_.write([&](Connection& connection) {
+    return database_.apply([&](Connection& connection) {
       for (const std::string& batch : batches) {
         connection.execute("INSERT INTO click_log (batch) VALUES ($1)", {Blob{batch}});
       }
-      return Status{};
     });
   }
 
   Result<std::vector<std::string>> take(std::size_t bytes) override {
     std::vector<Param> ids;
     std::vector<std::string> batches;
-    const Status status = database_.write([&](Connection& connection) {
+    const Status status = database_.apply([&](Connection& connection) {
       connection.lock("click_log");
       const Time now = clock_.now();
       std::size_t size = 0;
@@ -43,7 +42,6 @@ class DatabaseClickLog final : public ClickLog {
       }
       connection.query_each("SELECT batch FROM click_log WHERE id = $1", ids, 1,
                             [&](std::size_t /*run*/, const Row& row) { batches.emplace_back(row.text(0)); });
-      return Status{};
     });
     if (!status) return status.error();
     taken_.insert(taken_.end(), ids.begin(), ids.end());
@@ -51,13 +49,12 @@ class DatabaseClickLog final : public ClickLog {
   }
 
   Status acknowledge() override {
-    Status status = database_.write([&](Connection& connection) {
+    Status status = database_.apply([&](Connection& connection) {
       connection.lock("click_log");
       for (const Param& id : taken_) {
         connection.execute("DELETE FROM click_log WHERE id = $1", {id});
         connection.execute("DELETE FROM click_log_claims WHERE id = $1", {id});
       }
-      return Status{};
     });
     // After a failure the claims run out, and the batches are delivered again.
     taken_.clear();

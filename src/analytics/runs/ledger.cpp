@@ -85,10 +85,9 @@ void record_batches(Connection& connection, std::span<const BatchId> unsorted) {
 }  // namespace
 
 Status Ledger::write(FunctionRef<void(Connection&)> work) {
-  return database_.write([&](Connection& connection) {
+  return database_.apply([&](Connection& connection) {
     connection.lock("click_runs");
     work(connection);
-    return Status{};
   });
 }
 

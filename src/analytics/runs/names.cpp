@@ -50,11 +50,10 @@ void add_names(Connection& connection, std::span<const WantedName> wanted, std::
 
 Result<std::vector<NameId>> number_names(Database& database, std::span<const WantedName> wanted, Time now) {
   std::vector<NameId> ids(wanted.size(), kOtherNames);
-  const Status status = database.write([&](Connection& connection) {
+  const Status status = database.apply([&](Connection& connection) {
     connection.lock("click_names");
     find_names(connection, wanted, ids);
     add_names(connection, wanted, to_second(now) / kDay, ids);
-    return Status{};
   });
   if (!status) return status.error();
   return ids;

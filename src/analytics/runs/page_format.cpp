@@ -15,7 +15,9 @@ std::string to_bytes(const CellKey& key) {
   return bytes;
 }
 
-Error damaged_statistics() { return {.kind = ErrorKind::internal, .message = "A page of the statistics is damaged."}; }
+Error damaged_statistics() {
+  return {.kind = ErrorKind::internal, .message = "A page of the statistics is damaged or missing."};
+}
 
 void PageBuilder::add(const CellKey& key, const Cell& cell) {
   if (cells_++ == 0) first_ = key;

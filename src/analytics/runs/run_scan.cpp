@@ -16,6 +16,7 @@ class RunCursor {
         grain_(run.grain),
         high_(keys.high),
         parts_(parts),
+        pages_due_(keys == KeyRange{} ? run.pages : 0),
         unread_{run.address(), to_bytes(keys.low), to_bytes(keys.high), parts == PageParts::all ? 4 : 64},
         status_(status) {}
 
@@ -41,8 +42,10 @@ class RunCursor {
     const Status status = store_.read({&unread_, 1}, parts_, [&](std::size_t /*range*/, const PageView& page) {
       pages_.push_back({{}, std::string(page.last_key), std::string(page.counts), std::string(page.details)});
     });
-    if (!status) status_ = status;
     more_ = std::ssize(pages_) == unread_.limit;
+    pages_due_ -= std::ssize(pages_);
+    if (!more_ && pages_due_ > 0) status_ = damaged_statistics();
+    if (!status) status_ = status;
     // The least string that comes after it.
     if (more_) unread_.low = pages_.back().last_key + '\0';
   }
@@ -51,6 +54,7 @@ class RunCursor {
   Grain grain_;
   CellKey high_;
   PageParts parts_;
+  std::int64_t pages_due_;
   PageRange unread_;
   bool more_ = true;
   std::deque<Page> pages_;

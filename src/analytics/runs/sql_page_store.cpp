@@ -8,10 +8,12 @@
 namespace curto {
 namespace {
 
+// Not to_regclass(), which can miss a table that was made after the transaction began.
 bool has_table(Connection& connection, std::string_view name) {
-  const std::string_view sql = connection.dialect() == Dialect::sqlite
-                                   ? "SELECT COUNT(*) FROM sqlite_schema WHERE name = $1"
-                                   : "SELECT COUNT(to_regclass($1::text))";
+  const std::string_view sql =
+      connection.dialect() == Dialect::sqlite
+          ? "SELECT COUNT(*) FROM sqlite_schema WHERE name = $1"
+          : "SELECT COUNT(*) FROM pg_tables WHERE tablename = $1::name AND schemaname = current_schema()";
   return connection.query_integer(sql, {name}) != 0;
 }
 
@@ -32,8 +34,8 @@ void make_table(Connection& connection, std::string_view shelf) {
 std::string select_pages(std::string_view shelf, PageParts parts) {
   return fmt::format(
       "SELECT first_key, last_key, counts{1} FROM {0} WHERE run = $1 AND last_key >= $2 AND first_key <= $3 "
-      "AND last_key <= COALESCE((SELECT MIN(last_key) FROM {0} WHERE run = $1 AND last_key >= $3), $3) "
-      "ORDER BY last_key LIMIT $4",
+      "AND last_key <= COALESCE((SELECT last_key FROM {0} WHERE run = $1 AND last_key >= $3 ORDER BY last_key "
+      "LIMIT 1), $3) ORDER BY last_key LIMIT $4",
       shelf, parts == PageParts::all ? ", details" : "");
 }
 
@@ -44,13 +46,12 @@ class SqlPageStore final : public PageStore {
   Status add(const RunAddress& address, std::span<const Page> pages) override {
     const std::string insert = fmt::format(
         "INSERT INTO {} (run, last_key, first_key, counts, details) VALUES ($1, $2, $3, $4, $5)", address.shelf);
-    return database_.write([&](Connection& connection) {
+    return database_.apply([&](Connection& connection) {
       if (!has_table(connection, address.shelf)) make_table(connection, address.shelf);
       for (const Page& page : pages) {
         connection.execute(
             insert, {address.run, Blob{page.last_key}, Blob{page.first_key}, Blob{page.counts}, Blob{page.details}});
       }
-      return Status{};
     });
   }
 
@@ -79,19 +80,16 @@ class SqlPageStore final : public PageStore {
         address.shelf);
     Status status;
     for (bool more = true; status && more;) {
-      status = database_.write([&](Connection& connection) {
+      status = database_.apply([&](Connection& connection) {
         more = has_table(connection, address.shelf) && connection.query_integer(erase_some, {address.run});
-        return Status{};
       });
     }
     return status;
   }
 
   Status erase_shelf(const RunAddress& address) override {
-    return database_.write([&](Connection& connection) {
-      connection.run_script(fmt::format("DROP TABLE IF EXISTS {}", address.shelf));
-      return Status{};
-    });
+    return database_.apply(
+        [&](Connection& connection) { connection.run_script(fmt::format("DROP TABLE IF EXISTS {}", address.shelf)); });
   }
 
  private:
@@ -109,9 +107,8 @@ Status make_same_shelves(Database& sqlite, Database& target) {
                      [&](const Row& row) { shelves.emplace_back(row.text(0)); });
   });
   if (!status) return status;
-  return target.write([&](Connection& connection) {
+  return target.apply([&](Connection& connection) {
     for (const std::string& shelf : shelves) make_table(connection, shelf);
-    return Status{};
   });
 }
 

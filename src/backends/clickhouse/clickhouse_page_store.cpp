@@ -13,7 +13,8 @@
 namespace curto {
 namespace {
 
-// A row is a page, and rows are read a granule at a time, so granules are small.
+// A row is a page, and rows are read a granule at a time, so granules are small. Keys are in hex, because
+// 18.16 does not order strings with zero bytes in them.
 constexpr std::string_view kCreateTable =
     "CREATE TABLE IF NOT EXISTS click_pages (run Int64, last_key String, first_key String, counts String, "
     "details String) ENGINE = MergeTree PARTITION BY run ORDER BY (run, last_key) "
@@ -25,16 +26,17 @@ constexpr std::size_t kRangesInQuery = 200;
 std::string select_pages(std::span<const PageRange> ranges, PageParts parts) {
   std::string wanted;
   for (const PageRange& range : ranges) {
-    wanted += fmt::format("{}(run = {} AND last_key >= unhex('{}') AND first_key <= unhex('{}'))",
-                          wanted.empty() ? "" : " OR ", range.address.run, to_hex(range.low), to_hex(range.high));
+    wanted += fmt::format("{}(run = {} AND last_key >= '{}' AND first_key <= '{}')", wanted.empty() ? "" : " OR ",
+                          range.address.run, to_hex(range.low), to_hex(range.high));
   }
   // A scan asks for a few pages at a time. Their keys are found first, so that the rest of the run is not read.
   if (ranges.size() == 1) {
     wanted += fmt::format(" AND last_key IN (SELECT last_key FROM click_pages WHERE {} ORDER BY last_key LIMIT {})",
                           wanted, ranges.front().limit);
   }
-  return fmt::format("SELECT run, first_key, last_key, counts{} FROM click_pages PREWHERE {} FORMAT RowBinary",
-                     parts == PageParts::all ? ", details" : "", wanted);
+  return fmt::format(
+      "SELECT run, unhex(first_key), unhex(last_key), counts{} FROM click_pages PREWHERE {} FORMAT RowBinary",
+      parts == PageParts::all ? ", details" : "", wanted);
 }
 
 class ClickHousePageStore final : public PageStore {
@@ -45,9 +47,10 @@ class ClickHousePageStore final : public PageStore {
     std::string insert = "INSERT INTO click_pages (run, last_key, first_key, counts, details) FORMAT RowBinary\n";
     for (const Page& page : pages) {
       append_bytes(insert, address.run);
-      for (const std::string* column : {&page.last_key, &page.first_key, &page.counts, &page.details}) {
-        append_sized(insert, *column);
-      }
+      append_sized(insert, to_hex(page.last_key));
+      append_sized(insert, to_hex(page.first_key));
+      append_sized(insert, page.counts);
+      append_sized(insert, page.details);
     }
     return execute(insert);
   }

@@ -1,0 +1,119 @@
+#include "api/statistics_endpoints.hpp"
+
+#include <algorithm>
+
+#include "api/link_json.hpp"
+#include "api/statistics_formats.hpp"
+#include "api/stream.hpp"
+#include "base/text.hpp"
+
+namespace curto::api {
+namespace {
+
+// What every call here is asked about.
+struct Question {
+  Scope scope;
+  Period period;
+  std::int64_t imported_clicks = 0;
+};
+
+Result<Question> read_question(const Services& services, const Call& call) {
+  const auto from = call.query.time("from");
+  if (!from) return from.error();
+  const auto to = call.query.time("to");
+  if (!to) return to.error();
+  if (call.code.empty()) return Question{{call.principal.workspace}, {*from, *to}};
+
+  const Result<LinkName> name = named_link(services, call);
+  const Result<Link> link = name ? services.finder.get(call.principal, *name) : name.error();
+  if (!link) return link.error();
+  return Question{{link->workspace, link->id}, {*from, *to}, link->imported_clicks};
+}
+
+Result<http::Response> report(const Services& services, const Call& call, const Question& question) {
+  ReportQuery query{question.scope, question.period};
+  if (const std::string_view name = call.query.text("interval"); !name.empty()) {
+    const auto interval = parse_name<Interval>(kIntervalNames, name);
+    if (!interval) return invalid("interval", "interval must be minute, hour or day.");
+    query.interval = *interval;
+  }
+  if (!call.query.text("tz").empty()) query.zone = call.query.text("tz");
+  const Result<Report> answer = services.statistics.report(query);
+  if (!answer) return answer.error();
+  json::object body = report_json(*answer);
+  if (question.scope.link) body["imported_clicks"] = question.imported_clicks;
+  return json_response(200, std::move(body));
+}
+
+Result<Totals> add_up(const Services& services, const Call& call, const Question& question) {
+  const std::string_view tag = trim(call.query.text("tag"));
+  const std::string_view domain_name = call.query.text("domain");
+  if (tag.empty() == domain_name.empty()) return invalid("tag", "Give either tag or domain.");
+  if (tag.empty()) {
+    const Result<DomainId> domain = services.rules.find_domain(domain_name);
+    if (!domain) return domain.error();
+    return services.statistics.sum_of_domain(question.scope.workspace, *domain, question.period);
+  }
+  const Result<std::vector<LinkId>> links = services.finder.tagged(call.principal, tag);
+  if (!links) return links.error();
+  return services.statistics.sum_of_links(question.scope.workspace, *links, question.period);
+}
+
+Result<http::Response> totals(const Services& services, const Call& call, const Question& question) {
+  const Result<Totals> answer = add_up(services, call, question);
+  if (!answer) return answer.error();
+  return json_response(200, totals_json(*answer));
+}
+
+Result<http::Response> top_links(const Services& services, const Call& call, const Question& question) {
+  const Result<std::int64_t> limit = call.query.integer("limit", 10, 1, 100);
+  if (!limit) return limit.error();
+  // A few more, to stand in for those that have been deleted.
+  constexpr std::size_t kSpare = 5;
+  const Result<TopLinks> top =
+      services.statistics.top_links(question.scope.workspace, question.period, *limit + kSpare);
+  if (!top) return top.error();
+  std::vector<LinkId> ids(top->links.size());
+  std::ranges::transform(top->links, ids.begin(), &LinkClicks::link);
+  const Result<std::vector<Link>> links = services.finder.by_id(call.principal, ids);
+  if (!links) return links.error();
+
+  json::object body = coverage_json(top->coverage);
+  json::array& items = body["items"].emplace_array();
+  for (const Link& link : std::span(*links).first(std::min(*limit, std::ssize(*links)))) {
+    json::object item = link_json(services, link, std::nullopt);
+    item["clicks"] = std::ranges::find(top->links, link.id, &LinkClicks::link)->clicks;
+    items.push_back(std::move(item));
+  }
+  return json_response(200, std::move(body));
+}
+
+Result<http::Response> raw_clicks(const Services& services, const Call& call, const Question& question) {
+  Result<RawClicks> clicks = services.statistics.raw_clicks(question.scope, question.period);
+  if (!clicks) return clicks.error();
+  http::Response response = http::make_response(200, "text/csv; charset=utf-8", "");
+  response.add_header("Content-Disposition", "attachment; filename=\"clicks.csv\"");
+  stream_from(response, services.pool, ClickCsv(services, call.principal, std::move(*clicks)));
+  return response;
+}
+
+}  // namespace
+
+void add_statistics_endpoints(Endpoints& endpoints, const Services& services) {
+  const auto add = [&](std::string_view path, std::vector<std::string_view> query, auto* answer) {
+    query.insert(query.end(), {"from", "to"});
+    const Handler handler = [&services, answer](const Call& call) {
+      const Result<Question> question = read_question(services, call);
+      return question ? answer(services, call, *question) : question.error();
+    };
+    endpoints.push_back({http::Method::get, path, Role::viewer, std::move(query), handler});
+  };
+  add("/v1/stats", {"interval", "tz"}, report);
+  add("/v1/stats/totals", {"tag", "domain"}, totals);
+  add("/v1/stats/top", {"limit"}, top_links);
+  add("/v1/stats/clicks", {}, raw_clicks);
+  add("/v1/links/{code}/stats", {"domain", "interval", "tz"}, report);
+  add("/v1/links/{code}/stats/clicks", {"domain"}, raw_clicks);
+}
+
+}  // namespace curto::api
