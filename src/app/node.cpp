@@ -3,6 +3,7 @@
 #include "api/create_endpoints.hpp"
 #include "api/link_endpoints.hpp"
 #include "api/node_endpoints.hpp"
+#include "api/statistics_endpoints.hpp"
 #include "redirect/redirector.hpp"
 #include "store/install.hpp"
 
@@ -109,6 +110,7 @@ api::Endpoints Node::start_api() {
   api::Endpoints endpoints;
   api::add_create_endpoints(endpoints, services);
   api::add_link_endpoints(endpoints, services);
+  api::add_statistics_endpoints(endpoints, services);
   return endpoints;
 }
 
