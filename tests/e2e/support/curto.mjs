@@ -8,18 +8,17 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { binary } from "./binary.mjs";
 import { Server } from "./server.mjs";
 import { psql } from "./servers/postgres.mjs";
 
 export { assertProblem, linkPath } from "./api.mjs";
+export { binary } from "./binary.mjs";
 export { eventually, inParallel, tally } from "./eventually.mjs";
 export { BROWSER } from "./server.mjs";
 export { requestText } from "./wire.mjs";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
-export const binary = path.resolve(process.env.TEST_BINARY ?? path.join(root, "build/release/curto"));
 export const onPostgres = process.env.TEST_STORE === "postgres";
 /** Options for a test that is about SQLite's files, or that no store could change. */
 export const sqliteOnly = { skip: onPostgres && "runs on SQLite" };

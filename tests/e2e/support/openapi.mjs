@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import { binary } from "./binary.mjs";
 
-export const openapi = JSON.parse(readFileSync(new URL("../../../src/api/openapi.json", import.meta.url), "utf8"));
+// The build merges it from its parts.
+export const openapi = JSON.parse(readFileSync(path.join(path.dirname(binary), "openapi.json"), "utf8"));
 
 const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(openapi, "openapi");
 
@@ -20,9 +23,9 @@ function assertFits(keys, value, what) {
   assert.fail(`${what} breaks openapi.json: ${ajv.errorsText(validate.errors)} in ${JSON.stringify(value)}`);
 }
 
-function findOperation(method, path) {
-  const fits = (template) => new RegExp(`^${template.replaceAll(/{\w+}/g, "[^/]+")}$`).test(path);
-  const templates = [path, ...Object.keys(openapi.paths).filter(fits)];
+function findOperation(method, called) {
+  const fits = (template) => new RegExp(`^${template.replaceAll(/{\w+}/g, "[^/]+")}$`).test(called);
+  const templates = [called, ...Object.keys(openapi.paths).filter(fits)];
   return templates.map((template) => locate(...locate("paths", template).keys, method)).find(({ node }) => node);
 }
 
