@@ -1,0 +1,54 @@
+#include "model/webhook.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <algorithm>
+
+#include "base/crypto.hpp"
+
+namespace curto {
+namespace {
+
+const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<const unsigned char*>(text.data()); }
+
+// Padded, and not the URL-safe kind.
+std::string to_standard_base64(const unsigned char* bytes, std::size_t count) {
+  std::string text(sodium_base64_encoded_len(count, sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
+  sodium_bin2base64(text.data(), text.size() + 1, bytes, count, sodium_base64_VARIANT_ORIGINAL);
+  return text;
+}
+
+std::string sign(std::string_view secret, std::string_view content) {
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, bytes_of(secret), secret.size());
+  crypto_auth_hmacsha256_update(&state, bytes_of(content), content.size());
+  std::array<unsigned char, crypto_auth_hmacsha256_BYTES> digest{};
+  crypto_auth_hmacsha256_final(&state, digest.data());
+  return "v1," + to_standard_base64(digest.data(), digest.size());
+}
+
+}  // namespace
+
+std::string Delivery::body() const {
+  return fmt::format(R"({{"type":"{}","timestamp":"{}","data":{}}})", to_string(event), format_time(created_at), data);
+}
+
+std::string make_delivery_id(Time now) {
+  // The low bits keep the order of one thread's messages within a millisecond.
+  thread_local std::int64_t last = 0;
+  last = std::max(last + 1, to_millis(now) * 0x10000);
+  return fmt::format("msg_{:016x}{:016x}", last, random_number());
+}
+
+std::string format_webhook_secret(std::string_view secret) {
+  return "whsec_" + to_standard_base64(bytes_of(secret), secret.size());
+}
+
+std::string sign_message(const Webhook& webhook, std::string_view id, Time now, std::string_view body) {
+  const std::string content = fmt::format("{}.{}.{}", id, to_millis(now) / 1000, body);
+  const std::string signature = sign(webhook.secret, content);
+  return now < webhook.old_secret_until ? signature + " " + sign(webhook.old_secret, content) : signature;
+}
+
+}  // namespace curto
