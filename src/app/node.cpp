@@ -27,6 +27,10 @@ class NodeHandler final : public http::Handler {
     dispatcher_.handle(path, request, exchange);
   }
 
+  void anticipate(std::string_view path) override {
+    if (redirector_) redirector_->anticipate(url_.strip_base(path));
+  }
+
   void tick(Time now) override {
     if (redirector_) redirector_->tick(now);
   }

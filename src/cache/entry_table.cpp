@@ -6,6 +6,23 @@ EntryTable::EntryTable(Epochs& epochs) : slots_(new Slots(256)), epochs_(epochs)
 
 EntryTable::~EntryTable() { delete slots_.load(); }
 
+CacheEntry* EntryTable::find(std::string_view key, std::uint64_t hash) const {
+  return probe(hash, [key](const CacheEntry& entry) { return entry.key() == key; });
+}
+
+void EntryTable::prefetch_slot(std::uint64_t hash) const {
+  const Slots& slots = *slots_.load();
+  __builtin_prefetch(&slots[hash & (slots.size() - 1)]);
+}
+
+void EntryTable::prefetch_entry(std::uint64_t hash) const {
+  const auto* const entry =
+      reinterpret_cast<const char*>(probe(hash, [](const CacheEntry& /*entry*/) { return true; }));
+  if (entry == nullptr) return;
+  // The cache lines of an entry with a usual destination.
+  for (const int offset : {0, 64, 128, 192}) __builtin_prefetch(entry + offset);
+}
+
 // The slot that holds `entry`; for null, the first free one.
 std::size_t EntryTable::locate(const Slots& slots, std::uint64_t hash, const CacheEntry* entry) {
   const std::size_t mask = slots.size() - 1;

@@ -20,16 +20,11 @@ class EntryTable {
   ~EntryTable();
 
   // While pinned, or as the writer.
-  [[nodiscard]] CacheEntry* find(std::string_view key, std::uint64_t hash) const {
-    const Slots& slots = *slots_.load();
-    const std::size_t mask = slots.size() - 1;
-    for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
-      CacheEntry* const entry = slots[i].entry.load();
-      if (entry == nullptr || (slots[i].hash.load(std::memory_order_relaxed) == hash && entry->key() == key)) {
-        return entry;
-      }
-    }
-  }
+  [[nodiscard]] CacheEntry* find(std::string_view key, std::uint64_t hash) const;
+
+  // While pinned.
+  void prefetch_slot(std::uint64_t hash) const;
+  void prefetch_entry(std::uint64_t hash) const;
 
   // Takes the place of `old`, which has the same key, unless that is null.
   void put(CacheEntry& entry, std::uint64_t hash, const CacheEntry* old);
@@ -44,6 +39,15 @@ class EntryTable {
     std::atomic<CacheEntry*> entry{nullptr};
   };
   using Slots = std::vector<Slot>;
+
+  CacheEntry* probe(std::uint64_t hash, const auto& fits) const {
+    const Slots& slots = *slots_.load();
+    const std::size_t mask = slots.size() - 1;
+    for (std::size_t i = hash & mask;; i = (i + 1) & mask) {
+      CacheEntry* const entry = slots[i].entry.load();
+      if (entry == nullptr || (slots[i].hash.load(std::memory_order_relaxed) == hash && fits(*entry))) return entry;
+    }
+  }
 
   static std::size_t locate(const Slots& slots, std::uint64_t hash, const CacheEntry* entry);
   static void fill(Slot& slot, std::uint64_t hash, CacheEntry* entry);

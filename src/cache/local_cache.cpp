@@ -36,6 +36,13 @@ LocalCache::Reader::Reader(LocalCache& cache) : cache_(cache) {
   slot_ = &cache.epochs_.add_reader();
 }
 
+void LocalCache::Reader::prefetch(std::string_view key) {
+  const Epochs::Pin pinned = pin();
+  cache_.table_.prefetch_entry(prefetched_hash_);
+  prefetched_hash_ = table_hash(key);
+  cache_.table_.prefetch_slot(prefetched_hash_);
+}
+
 LocalCache::LocalCache(std::size_t budget_bytes, const Clock& clock)
     : budget_(budget_bytes), clock_(clock), last_changes_(kChangeCells) {}
 

@@ -39,10 +39,13 @@ class LocalCache {
 
     [[nodiscard]] Epochs::Pin pin() { return {cache_.epochs_, *slot_}; }
     [[nodiscard]] std::optional<Hit> find(std::string_view key, Time now) const { return cache_.find(key, now); }
+    // A look-up waits for memory twice. This starts the first wait for `key`, and the second for the key before it.
+    void prefetch(std::string_view key);
 
    private:
     LocalCache& cache_;
     Epochs::Slot* slot_;
+    std::uint64_t prefetched_hash_ = 0;
   };
 
   // The rest take a lock, and are not for event loops.

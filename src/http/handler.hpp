@@ -53,6 +53,8 @@ class Handler {
   virtual ~Handler() = default;
 
   virtual void handle(const Request& request, Exchange& exchange) = 0;
+  // A hint that a GET of `path`, which is not checked yet, will be handled in a few microseconds.
+  virtual void anticipate(std::string_view path) = 0;
   // About ten times a second.
   virtual void tick(Time now) = 0;
 };

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
 
 #include "base/log.hpp"
 #include "http/client_address.hpp"
@@ -29,6 +32,15 @@ constexpr auto kDrainTime = 200ms;
 constexpr std::size_t kOutputBatchBytes = 32 * std::size_t{1024};
 constexpr std::size_t kHeldInputLimit = 32 * std::size_t{1024} * 1024;
 constexpr std::size_t kDiscardedBodyLimit = 64 * std::size_t{1024};
+constexpr std::size_t kAnticipatedPathBytes = 64;
+
+// Past the C library, whose recv and send spend a hundredth of a redirect on making the thread cancellable.
+long receive_bytes(const Descriptor& socket, std::span<char> buffer) {
+  return syscall(SYS_recvfrom, socket.get(), buffer.data(), buffer.size(), 0, nullptr, nullptr);
+}
+long send_bytes(const Descriptor& socket, std::string_view bytes) {
+  return syscall(SYS_sendto, socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL, nullptr, 0);
+}
 
 bool would_block() { return errno == EAGAIN || errno == EINTR; }
 void release(std::string& buffer) { std::string().swap(buffer); }
@@ -45,55 +57,58 @@ Connection::Connection(LoopContext& loop, Descriptor socket, const IpAddress& pe
   watch(EPOLLIN);
 }
 
-void Connection::on_event(std::uint32_t events) {
-  if (!socket_) return;
+bool Connection::on_event(std::uint32_t events, Buffers& buffers) {
+  if (!socket_) return false;
   if (!unsent_.empty()) {
     advance();
   } else if (state_ == State::head || state_ == State::body || state_ == State::lingering) {
-    receive();
+    return receive(buffers);
   } else if ((events & (EPOLLERR | EPOLLHUP)) != 0) {
     close();
   } else {
     // Left until now, because most clients send nothing while they wait, and that saves two system calls.
     watch(0);
   }
+  return false;
 }
 
-void Connection::receive() {
-  const ssize_t size = recv(socket_.get(), loop_.input.data(), loop_.input.size(), 0);
-  if (size < 0 && would_block()) return;
-  if (size == 0 && state_ != State::lingering && (state_ == State::body || !unread_.empty())) {
+bool Connection::receive(Buffers& buffers) {
+  const long size = receive_bytes(socket_, buffers.input);
+  if (size < 0 && would_block()) return false;
+  if (size == 0 && state_ != State::lingering && (state_ == State::body || !input_.empty())) {
     refuse(http::problem(400, "The request ended before it was complete."));
   } else if (size <= 0) {
     close();
-  } else if (state_ != State::lingering) {
-    advance({loop_.input.data(), static_cast<std::size_t>(size)});
   }
+  if (size <= 0 || state_ == State::lingering) return false;
+
+  const std::string_view fresh(buffers.input.data(), size);
+  input_ = unread_.empty() ? fresh : std::string_view(unread_.append(fresh));
+  output_ = &buffers.output;
+  if (state_ == State::head && fresh.starts_with("GET /")) {
+    const std::string_view start = fresh.substr(4, kAnticipatedPathBytes);
+    const auto* const end = std::ranges::find_if(start, [](char c) { return c == ' ' || c == '?'; });
+    loop_.handler->anticipate({start.begin(), end});
+  }
+  return true;
 }
 
-// Does all that can be done without waiting.
-void Connection::advance(std::string_view fresh) {
-  const bool continued = !unread_.empty();
-  input_ = continued ? std::string_view(unread_.append(fresh)) : fresh;
-  bool progress = true;
-  do {
-    while (progress && unsent_.empty() && loop_.output.size() < kOutputBatchBytes) {
-      progress = state_ == State::head ? !input_.empty() && take_head() : state_ == State::body && take_body();
-    }
-    flush();
-  } while (progress && socket_ && unsent_.empty());
-  if (!socket_) return;
-
-  if (continued || !input_.empty()) {
-    if (input_.empty() || state_ == State::closing) {
-      release(unread_);
-    } else if (continued) {
-      unread_.erase(0, unread_.size() - input_.size());
-    } else {
-      unread_ = input_;
-    }
-    input_ = {};
+bool Connection::answer() {
+  while (unsent_.empty() && output_->size() < kOutputBatchBytes) {
+    const bool taken = state_ == State::head ? !input_.empty() && take_head() : state_ == State::body && take_body();
+    if (!taken) return false;
   }
+  return true;
+}
+
+void Connection::advance() {
+  for (bool more = true; more; more = more && socket_ && unsent_.empty()) {
+    more = answer();
+    flush();
+  }
+  output_ = &loop_.output;
+  if (!socket_) return;
+  keep_input();
   if (!unsent_.empty()) return watch(EPOLLOUT);
 
   if (state_ == State::streaming) ask_for_piece();
@@ -163,17 +178,15 @@ void Connection::read_body(std::size_t limit, std::function<void(std::string)> t
   on_body_ = std::move(then);
   std::string_view nothing;
   if (parser_.expects_continue() && parser_.parse_body(nothing, body_, limit) == Progress::needs_more) {
-    loop_.output += "HTTP/1.1 100 Continue\r\n\r\n";
+    *output_ += "HTTP/1.1 100 Continue\r\n\r\n";
   }
   advance();
 }
 
-void Connection::resume(FunctionRef<void(http::Exchange&)> answer) {
+void Connection::resume(FunctionRef<void(http::Exchange&)> respond) {
   if (!socket_ || state_ != State::waiting) return;
-  input_ = unread_;
-  guarded([&] { answer(*this); });
-  unread_.erase(0, unread_.size() - input_.size());
-  if (socket_) advance();
+  guarded([&] { respond(*this); });
+  advance();
 }
 
 void Connection::refuse(const http::Response& response) {
@@ -187,7 +200,7 @@ void Connection::add_header(std::string_view name, std::string_view value) {
 }
 
 void Connection::send(const http::Response& response) {
-  std::string& output = loop_.output;
+  std::string& output = *output_;
   output.append(http::status_line(response.status)).append(response.headers);
   const bool chunked = response.stream && !parser_.is_http_1_0();
   if (chunked) output += "Transfer-Encoding: chunked\r\n";
@@ -203,9 +216,9 @@ void Connection::send(const http::Response& response) {
 }
 
 void Connection::send_bodiless(int status, FunctionRef<void(std::string&)> append_headers) {
-  loop_.output += http::status_line(status);
-  append_headers(loop_.output);
-  loop_.output += "Content-Length: 0\r\n";
+  *output_ += http::status_line(status);
+  append_headers(*output_);
+  *output_ += "Content-Length: 0\r\n";
   end_head();
   end_response();
 }
@@ -215,12 +228,12 @@ void Connection::end_head(bool must_close) {
   if (parser_.body_pending() && parser_.keep_alive()) parser_.parse_body(input_, body_, kDiscardedBodyLimit);
   close_after_ |= must_close || parser_.body_pending() || !parser_.keep_alive() || loop_.draining;
   if (close_after_) {
-    loop_.output += "Connection: close\r\n";
+    *output_ += "Connection: close\r\n";
   } else if (parser_.is_http_1_0()) {
-    loop_.output += "Connection: keep-alive\r\n";
+    *output_ += "Connection: keep-alive\r\n";
   }
-  if (!added_headers_.empty()) loop_.output += std::exchange(added_headers_, {});
-  loop_.output.append(loop_.date_header).append("\r\n");
+  if (!added_headers_.empty()) *output_ += std::exchange(added_headers_, {});
+  output_->append(loop_.date_header).append("\r\n");
 }
 
 void Connection::end_response() {
@@ -253,7 +266,7 @@ void Connection::send_piece(const Result<std::string>& piece) {
     setsockopt(socket_.get(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     return close();
   }
-  loop_.output += parser_.is_http_1_0() ? *piece : fmt::format("{:x}\r\n{}\r\n", piece->size(), *piece);
+  *output_ += parser_.is_http_1_0() ? *piece : fmt::format("{:x}\r\n{}\r\n", piece->size(), *piece);
   state_ = State::streaming;
   if (piece->empty()) {
     stream_ = nullptr;
@@ -264,12 +277,12 @@ void Connection::send_piece(const Result<std::string>& piece) {
 
 // Sends what was left over and then the loop's output, and keeps what the socket does not take.
 void Connection::flush() {
-  std::string& output = loop_.output;
+  std::string& output = *output_;
   const bool left_over = !unsent_.empty();
   const std::string_view bytes = left_over ? std::string_view(unsent_.append(output)).substr(sent_) : output;
   if (socket_ && !bytes.empty()) {
-    const ssize_t result = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    const std::size_t size = std::max<ssize_t>(result, 0);
+    const long result = send_bytes(socket_, bytes);
+    const std::size_t size = std::max(result, 0L);
     if (result < 0 && !would_block()) {
       close();
     } else if (size < bytes.size()) {
@@ -283,6 +296,18 @@ void Connection::flush() {
   }
   output.clear();
   if (output.capacity() > 4 * kOutputBatchBytes) release(output);
+}
+
+// The loop's buffer is about to be used again, so what is left of the input moves to the connection's own.
+void Connection::keep_input() {
+  if (input_.empty() || state_ == State::closing) {
+    if (!unread_.empty()) release(unread_);
+  } else if (unread_.empty()) {
+    unread_ = input_;
+  } else {
+    unread_.erase(0, unread_.size() - input_.size());
+  }
+  input_ = unread_;
 }
 
 // Many slow clients, or many large bodies, must not use up the memory.
@@ -320,7 +345,7 @@ void Connection::close() {
   if (!socket_) return;
   socket_ = Descriptor();
   state_ = State::closing;
-  loop_.output.clear();
+  output_->clear();
   hold_input();
   --loop_.server.connections;
   loop_.closed.push_back(this);

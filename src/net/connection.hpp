@@ -15,7 +15,13 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
  public:
   Connection(LoopContext& loop, Descriptor socket, const IpAddress& peer);
 
-  void on_event(std::uint32_t events);
+  // True if it has read into `buffers`, which are then its own until advance() has been called.
+  [[nodiscard]] bool on_event(std::uint32_t events, Buffers& buffers);
+  // Handles the requests that have been read, without sending. True if it stopped only because the output is full.
+  bool answer();
+  // Does all that can be done without waiting.
+  void advance();
+
   void check_deadline();
   // Closes it soon if it is between requests.
   void drain();
@@ -34,7 +40,7 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
 
   // For a deferred call.
   void read_body(std::size_t limit, std::function<void(std::string)> then);
-  void resume(FunctionRef<void(http::Exchange&)> answer);
+  void resume(FunctionRef<void(http::Exchange&)> respond);
 
  private:
   enum class State : std::uint8_t {
@@ -47,8 +53,7 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
     lingering,  // discarding input, since closing with some unread could destroy that answer
   };
 
-  void receive();
-  void advance(std::string_view fresh = {});
+  bool receive(Buffers& buffers);
   bool take_head();
   bool take_body();
   void ask_for_piece();
@@ -57,6 +62,7 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
   void end_head(bool must_close = false);
   void end_response();
   void flush();
+  void keep_input();
   void hold_input();
   void watch(std::uint32_t events);
 
@@ -72,9 +78,11 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
   Moment deadline_;
   RequestParser parser_;
 
-  // Only inside advance(): the request that is being handled, and the input after it.
+  // The one that the handler has been given, during that call.
   const http::Request* request_ = nullptr;
+  // What has been read and not parsed: all of unread_, except between a read and the end of advance().
   std::string_view input_;
+  std::string* output_ = &loop_.output;
 
   std::string unread_;
   std::string unsent_;

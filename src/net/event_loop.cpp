@@ -1,7 +1,6 @@
 #include "net/event_loop.hpp"
 
 #include <fmt/chrono.h>
-#include <sys/epoll.h>
 
 #include <algorithm>
 #include <array>
@@ -39,15 +38,9 @@ void EventLoop::run() {
   while (!context_.draining || (!connections_.empty() && context_.moment < give_up_)) {
     const int count = epoll_wait(context_.epoll.get(), events.data(), events.size(), kTick.count());
     read_clocks();
-    for (const epoll_event& event : std::span(events).first(std::max(count, 0))) {
-      void* const source = event.data.ptr;
-      if (source == this) {
-        accept();
-      } else if (source == context_.inbox.get()) {
-        context_.inbox->run_tasks();
-      } else {
-        static_cast<Connection*>(source)->on_event(event.events);
-      }
+    const std::span ready = std::span(events).first(std::max(count, 0));
+    for (std::size_t done = 0; done < ready.size(); done += round_->size()) {
+      serve(ready.subspan(done, std::min(round_->size(), ready.size() - done)));
     }
     if (context_.moment >= next_tick_) tick();
     for (const void* closed : context_.closed) connections_.erase(closed);
@@ -56,6 +49,29 @@ void EventLoop::run() {
   connections_.clear();
   context_.inbox->close();
   context_.handler.reset();
+}
+
+// All the reads, then all the answers, then all the writes: each part then finds its code in the CPU's caches.
+void EventLoop::serve(std::span<const epoll_event> events) {
+  std::array<Connection*, std::tuple_size_v<Round>> readers{};
+  std::size_t count = 0;
+  bool has_connections = false;
+  bool has_tasks = false;
+  for (const epoll_event& event : events) {
+    void* const source = event.data.ptr;
+    if (source == this) {
+      has_connections = true;
+    } else if (source == context_.inbox.get()) {
+      has_tasks = true;
+    } else if (auto* const connection = static_cast<Connection*>(source);
+               connection->on_event(event.events, (*round_)[count])) {
+      readers[count++] = connection;
+    }
+  }
+  for (Connection* connection : std::span(readers).first(count)) connection->answer();
+  for (Connection* connection : std::span(readers).first(count)) connection->advance();
+  if (has_tasks) context_.inbox->run_tasks();
+  if (has_connections) accept();
 }
 
 void EventLoop::drain() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/epoll.h>
+
 #include <functional>
 #include <memory>
 #include <unordered_map>
@@ -23,7 +25,10 @@ class EventLoop {
   void drain();
 
  private:
+  using Round = std::array<Buffers, 32>;
+
   void read_clocks();
+  void serve(std::span<const epoll_event> events);
   void accept();
   void adopt(Listener::Accepted accepted);
   bool make_room();
@@ -35,6 +40,7 @@ class EventLoop {
   const Clock& clock_;
   std::function<EventLoop&()> next_loop_;
   std::unordered_map<const void*, std::shared_ptr<Connection>> connections_;
+  std::unique_ptr<Round> round_ = std::make_unique_for_overwrite<Round>();
   bool accepting_ = false;
   Moment next_tick_;
   Moment next_sweep_;

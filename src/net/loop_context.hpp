@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <memory>
@@ -23,6 +24,14 @@ struct ServerContext {
   std::atomic<std::size_t> held_input_bytes{0};
 };
 
+// Lent to a connection for one read and its answers.
+struct Buffers {
+  // Left as it is allocated, so that only the part that is used takes memory. The odd size keeps the starts of
+  // neighbouring buffers out of the same set of the CPU's cache.
+  std::array<char, 16 * 1024 + 512> input;
+  std::string output;
+};
+
 // What one event loop's connections share. With the buffers here, an idle connection needs none.
 struct LoopContext {
   ServerContext& server;
@@ -36,7 +45,7 @@ struct LoopContext {
   std::string date_header;
   bool draining = false;
 
-  std::vector<char> input = std::vector<char>(64 * std::size_t{1024});
+  // For answers that come later than their request.
   std::string output;
   std::vector<http::Header> headers;
   // Sockets that were closed in this turn. Their connections are freed after it, when no event can name them.

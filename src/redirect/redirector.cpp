@@ -51,6 +51,12 @@ void Redirector::handle(std::string_view path, const http::Request& request, htt
   answer(route, request, exchange);
 }
 
+void Redirector::anticipate(std::string_view path) {
+  if (!decode_code(path.substr(1), code_)) return;
+  spelling_.assign(kDefaultDomain, code_);
+  cache_.prefetch(spelling_.key());
+}
+
 void Redirector::resolve(http::Exchange& exchange) {
   resolver_.resolve(spelling_, [this, call = exchange.defer(), code = code_](const Resolver::Routes& routes) {
     call->resume([this, routes, code](const http::Request& request, http::Exchange& resumed) {

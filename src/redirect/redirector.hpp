@@ -17,6 +17,8 @@ class Redirector {
 
   // `path` is the request's, from the slash before the code.
   void handle(std::string_view path, const http::Request& request, http::Exchange& exchange);
+  // Starts the link's entry on its way from memory, which takes longer than the rest of handling it.
+  void anticipate(std::string_view path);
   void tick(Time now) { clicks_->tick(now); }
 
  private:
