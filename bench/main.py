@@ -1,0 +1,36 @@
+"""Prints the figures of docs/performance.md, each beside its baseline."""
+
+import argparse
+from collections.abc import Callable
+
+import creates
+import growth
+import postgres
+import redirects
+from harness import report
+
+JOBS: dict[str, Callable[[], None]] = {
+    "redirects": lambda: redirects.run(100_000, "popular"),
+    "uniform": lambda: redirects.run(1_000_000, "uniform"),
+    "misses": lambda: redirects.run(10_000_000, "misses"),
+    "endurance": redirects.endurance,
+    "creates": creates.run,
+    "postgres": postgres.run,
+    "growth": growth.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("bench/run", description=__doc__)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"some of {', '.join(JOBS)}; by default all")
+    chosen: list[str] = parser.parse_args().jobs or list(JOBS)
+    if unknown := [job for job in chosen if job not in JOBS]:
+        parser.error(f"there is no job {unknown[0]}")
+    report("Job", "curto", "Beside", "Ratio")
+    report("---", "---", "---", "---")
+    for job in chosen:
+        JOBS[job]()
+
+
+if __name__ == "__main__":
+    main()

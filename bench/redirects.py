@@ -1,0 +1,103 @@
+"""Redirects beside nginx's static map, in turns on the same core."""
+
+import statistics
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from harness import Curto, Load, Nginx, Server, report, scratch, write_links
+
+ROUNDS = 5
+
+
+class Contest:
+    def __init__(self, curto: Curto, links_file: Path, nginx: Nginx) -> None:
+        self.curto, self.links_file, self.nginx = curto, links_file, nginx
+        self.clicks = 0
+
+    def visit_curto(self, **options: object) -> Load:
+        load = self.curto.load(links=self.links_file, **options)
+        self.clicks += load.answers
+        self.curto.expect_clicks(self.clicks)
+        return load
+
+    def compare_rates(self, job: str, shape: str, nginx_shape: str = "") -> None:
+        self.curto.wait_until_idle()
+        runs: dict[Server, list[Load]] = {self.curto: [], self.nginx: []}
+        before = {server: server.cpu_seconds() for server in runs}
+        for _ in range(ROUNDS):
+            runs[self.curto].append(self.visit_curto(shape=shape))
+            runs[self.nginx].append(self.nginx.load(links=self.nginx.links_file, shape=nginx_shape or shape))
+        self.curto.wait_until_idle()
+        ours, theirs = (statistics.median(load.rate for load in loads) for loads in runs.values())
+        our_cpu, their_cpu = (
+            sum(load.answers for load in loads) / (server.cpu_seconds() - before[server])
+            for server, loads in runs.items()
+        )
+        ratios = f"{ours / theirs:.2f}x; {our_cpu / their_cpu:.2f}x by CPU time"
+        report(job, f"{ours:,.0f}/s", f"nginx {theirs:,.0f}/s", ratios)
+
+    def compare_latency(self) -> None:
+        steady = {"rate": 40_000, "seconds": 10}
+        theirs = self.nginx.load(links=self.nginx.links_file, **steady)
+        done = threading.Event()
+
+        def ask_for_reports() -> None:
+            while not done.wait(0.2):
+                self.curto.call("GET", "/v1/stats")
+                self.curto.call("GET", "/v1/links")
+
+        with ThreadPoolExecutor() as pool:
+            creates = pool.submit(self.curto.load, shape="create", key=self.curto.key, rate=400, seconds=11)
+            reports = pool.submit(ask_for_reports)
+            ours = self.visit_curto(**steady)
+            done.set()
+            creates.result(), reports.result()
+        report(
+            "p99 at 40,000 a second, with 400 creates a second and reports",
+            f"{ours.p99_ms:.2f} ms (slowest {ours.max_ms:.1f} ms)",
+            f"nginx {theirs.p99_ms:.2f} ms (slowest {theirs.max_ms:.1f} ms)",
+            f"{ours.p99_ms / theirs.p99_ms:.1f}x",
+        )
+
+
+def run(links: int, job: str) -> None:
+    with scratch() as folder:
+        curto = Curto(folder)
+        with curto.serving():
+            made = curto.create_links(links)
+            # nginx cannot hold ten million, so there it is given the first row's job.
+            nginx = Nginx(folder, made[:100_000] if job == "misses" else made)
+            contest = Contest(curto, write_links(folder / "links", made), nginx)
+            with nginx.serving():
+                if job == "popular":
+                    contest.compare_rates(f"Redirects, {links:,} links, Zipf", "zipf")
+                    contest.compare_rates("Redirects, one viral link", "one")
+                    contest.compare_latency()
+                elif job == "uniform":
+                    contest.compare_rates(f"Redirects, {links:,} links, uniform", "uniform")
+                else:
+                    contest.compare_rates(f"Redirects, {links:,} links, uniform, mostly misses", "uniform", "zipf")
+            if job != "popular":
+                report(f"Peak memory, {links:,} links, cache of 256 MB", f"{curto.megabytes('VmHWM'):.0f} MB")
+
+
+def endurance() -> None:
+    """Five minutes at full speed. The statistics must keep up, and memory must stay flat."""
+    with scratch() as folder:
+        curto = Curto(folder)
+        with curto.serving():
+            links_file = write_links(folder / "links", curto.create_links(100_000))
+            clicks, lags, megabytes = 0, [], []
+            for _ in range(10):
+                clicks += curto.load(links=links_file, seconds=30).answers
+                ended = time.perf_counter()
+                curto.expect_clicks(clicks)
+                lags.append(time.perf_counter() - ended)
+                megabytes.append(curto.megabytes())
+            report(
+                f"Five minutes at full speed, {clicks:,} clicks",
+                f"all counted {lags[-1]:.1f} s after the end; {megabytes[-1]:.0f} MB",
+                f"after the first minute: {lags[1]:.1f} s; {megabytes[1]:.0f} MB",
+            )
