@@ -19,6 +19,7 @@ using Steady = std::chrono::steady_clock;
 
 constexpr std::uint64_t kStatementsKept = 400;
 constexpr std::size_t kLongestQueue = 4'000;
+constexpr std::int64_t kLargestQueue = 4'000'000;
 constexpr int kBinary = 1;
 // Lets the server's own timeout speak first, which tells a slow statement from a silent server.
 constexpr Duration kGrace{250};
@@ -73,7 +74,7 @@ void PostgresConnection::query_each(std::string_view sql, Params params, std::si
 
 void PostgresConnection::execute(std::string_view sql, Params params) {
   send(sql, params, false);
-  if (awaited_.size() >= kLongestQueue) settle();
+  if (awaited_.size() >= kLongestQueue || awaited_bytes_ >= kLargestQueue) settle();
 }
 
 void PostgresConnection::run_script(const std::string& sql) {
@@ -138,6 +139,7 @@ void PostgresConnection::send(std::string_view sql, std::span<const Param> param
                             bound.lengths.data(), bound.formats.data(), kBinary));
   }
   awaited_.push_back({.has_rows = has_rows});
+  for (const int length : bound.lengths) awaited_bytes_ += length;
 }
 
 // Null once the session has its fill of statements. The pool then replaces it.
@@ -191,6 +193,7 @@ std::vector<PostgresConnection::Reply> PostgresConnection::exchange() {
   if (PQresultStatus(sync.get()) != PGRES_PIPELINE_SYNC)
     throw DatabaseError(Scope::database, error_in(sync.get()).what());
   awaited_.clear();
+  awaited_bytes_ = 0;
   if (failure) throw error_in(failure.get());
   return with_rows;
 }

@@ -71,6 +71,7 @@ class PostgresConnection final : public Connection {
   std::map<std::string, Prepared, std::less<>> prepared_;
   std::uint64_t names_used_ = 0;
   std::vector<Awaited> awaited_;
+  std::int64_t awaited_bytes_ = 0;
   std::uint64_t rows_delivered_ = 0;
   bool timed_out_ = false;
 };
