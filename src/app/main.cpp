@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "app/commands.hpp"
+#include "app/migrate_command.hpp"
 #include "base/settings_loader.hpp"
 #include "base/settings_table.hpp"
 #include "base/text.hpp"
@@ -72,6 +73,12 @@ int run(int argc, char** argv) {
   create_key->add_option("--workspace", workspace, "Made if it is absent. By default, the workspace `default`.");
   create_key->add_option("--role", role,
                          "viewer, editor, owner or operator. By default operator, or editor with --workspace.");
+
+  std::string target;
+  add_command(app, "migrate", "Move a stopped one-machine install into PostgreSQL.",
+              [&](const Settings& settings) { return commands::migrate_to(settings, target); })
+      ->add_option("--to", target, "The URL of an empty PostgreSQL database.")
+      ->required();
 
   try {
     app.parse(argc, argv);

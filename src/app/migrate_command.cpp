@@ -1,0 +1,73 @@
+#include "app/migrate_command.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "app/analytics_stores.hpp"
+#include "app/stores.hpp"
+#include "backends/postgres/citus.hpp"
+#include "backends/postgres/postgres_database.hpp"
+#include "backends/sqlite/sqlite_database.hpp"
+#include "base/descriptor.hpp"
+#include "store/migrations.hpp"
+#include "transfer/move_install.hpp"
+
+namespace curto::commands {
+namespace {
+
+// For counting the rows of the largest table.
+constexpr Duration kTimeout = std::chrono::minutes(30);
+
+// A link that a server made after the copy would be lost. SQLite holds a lock on a WAL file while it is open.
+// Closing a file drops this process's own locks on it, so this must come before SQLite opens it here.
+Status check_stopped(const std::filesystem::path& file) {
+  const Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  struct flock holder{.l_type = F_WRLCK};
+  if (!opened || fcntl(opened.get(), F_GETLK, &holder) != 0) {
+    return unavailable(fmt::format("Cannot read the store {}.", file.string()), std::generic_category().message(errno));
+  }
+  if (holder.l_type == F_UNLCK) return {};
+  return unavailable(fmt::format("The process {} is using {}. Stop it first.", holder.l_pid, file.string()));
+}
+
+Result<std::unique_ptr<Database>> open_target(const std::string& url) {
+  auto target = open_postgres({.url = url, .setting = "--to", .timeout = kTimeout}, system_clock());
+  if (!target) return target;
+  if (const auto version = migrate(**target, kLinkSchema); !version) return version.error();
+  if (const Status unused = check_unused(**target); !unused) return unused.error();
+  if (const Result<bool> distributed = distribute_links(**target); !distributed) return distributed.error();
+  return target;
+}
+
+}  // namespace
+
+Status migrate_to(const Settings& settings, const std::string& url) {
+  if (!settings.database.empty()) {
+    return invalid("database", "`migrate --to` moves a one-machine install, but `database` is set. Unset it for now.");
+  }
+  if (const Status stopped = check_stopped(settings.data / kLinksFile); !stopped) return stopped;
+  Settings as_writer = settings;
+  as_writer.roles = {.api = true};
+  const Result<Stores> stores = open_stores(as_writer, system_clock());
+  if (!stores) return stores.error();
+  const Result<std::unique_ptr<Database>> target = open_target(url);
+  if (!target) return target.error();
+
+  const auto click_files = prepare_to_move_clicks(settings, **target, system_clock());
+  if (!click_files) return click_files.error();
+  std::vector<std::unique_ptr<Database>> click_stores;
+  std::vector sources{stores->for_queries.get()};
+  for (const std::filesystem::path& file : *click_files) {
+    Result<std::unique_ptr<Database>> opened = open_sqlite(file, Durability::process);
+    if (!opened) return opened.error();
+    sources.push_back(click_stores.emplace_back(std::move(*opened)).get());
+  }
+
+  const Result<std::vector<MovedTable>> moved = move_install(sources, **target);
+  if (!moved) return moved.error();
+  for (const MovedTable& table : *moved) fmt::print("{:<24}{:>12}\n", table.name, table.rows);
+  fmt::print("Every count matches. Start curto with `database` set to that URL.\n");
+  return {};
+}
+
+}  // namespace curto::commands
