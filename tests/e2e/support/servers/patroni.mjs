@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-import { postgresProgram, postgresUrl, psql, quickSettings, superuser } from "./postgres.mjs";
+import { PostgresHost, postgresProgram, postgresUrl, quickSettings, superuser } from "./postgres.mjs";
 import { privatePort, Server, signalAll, unprivileged, waitUntil, withDescendants } from "./server.mjs";
 
 class Etcd extends Server {
@@ -29,7 +29,7 @@ class Etcd extends Server {
 }
 
 // One machine: Patroni, and the PostgreSQL that it runs.
-class Member extends Server {
+class Member extends PostgresHost {
   constructor(port, apiPort, etcd) {
     super("patroni", port, unprivileged());
     this.apiPort = apiPort;
@@ -41,7 +41,7 @@ class Member extends Server {
       restapi: { listen: `127.0.0.1:${apiPort}`, connect_address: `127.0.0.1:${apiPort}` },
       watchdog: { mode: "off" },
       bootstrap: {
-        dcs: { ttl: 9, loop_wait: 1, retry_timeout: 4, master_start_timeout: 0, synchronous_mode: true },
+        dcs: { ttl: 9, loop_wait: 1, retry_timeout: 4, primary_start_timeout: 0, synchronous_mode: true },
         initdb: ["no-sync", { encoding: "UTF8" }, { locale: "C.UTF-8" }, { auth: "scram-sha-256" }],
       },
       postgresql: {
@@ -62,18 +62,9 @@ class Member extends Server {
     return ["patroni", this.file("patroni.yml")];
   }
 
-  answers() {
-    return this.sql("SELECT 1");
-  }
-
-  sql(...statements) {
-    return psql(postgresUrl([this]), ...statements);
-  }
-
   // Patroni detaches PostgreSQL, so it is no descendant.
   signalPostgres(name) {
-    const file = this.file("data/postmaster.pid");
-    const pid = fs.existsSync(file) ? Number.parseInt(fs.readFileSync(file, "utf8"), 10) : undefined;
+    const pid = Number(this.pidFile[0]);
     const commandLine = `/proc/${pid}/cmdline`;
     if (!fs.existsSync(commandLine) || !fs.readFileSync(commandLine, "utf8").includes(this.folder)) return [];
     const family = withDescendants(pid);

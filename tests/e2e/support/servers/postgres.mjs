@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -44,21 +44,10 @@ export const quickSettings = {
   wal_retrieve_retry_interval: "200ms",
 };
 
-class Postgres extends Server {
-  stopSignal = "SIGQUIT";
-
-  constructor(port, settings) {
-    super("postgres", port, unprivileged());
-    this.settings = { ...quickSettings, listen_addresses: "127.0.0.1", port, ...settings };
-  }
-
+// A server whose PostgreSQL keeps its files in the folder `data`.
+export class PostgresHost extends Server {
   get url() {
     return postgresUrl([this]);
-  }
-
-  command() {
-    const flags = Object.entries(this.settings).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-    return [postgresProgram("postgres"), "-D", this.file("data"), ...flags];
   }
 
   answers() {
@@ -67,6 +56,33 @@ class Postgres extends Server {
 
   sql(...statements) {
     return psql(this.url, ...statements);
+  }
+
+  // The lines of postmaster.pid, which a clean stop removes.
+  get pidFile() {
+    const file = this.file("data/postmaster.pid");
+    return fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n") : [];
+  }
+
+  // A server that was killed also leaves its segment of shared memory behind.
+  removeFolder() {
+    const segment = this.pidFile[6]?.trim().split(/\s+/)[1];
+    if (segment) spawnSync("ipcrm", ["--shmem-id", segment]);
+    super.removeFolder();
+  }
+}
+
+class Postgres extends PostgresHost {
+  stopSignal = "SIGQUIT";
+
+  constructor(port, settings) {
+    super("postgres", port, unprivileged());
+    this.settings = { ...quickSettings, listen_addresses: "127.0.0.1", port, ...settings };
+  }
+
+  command() {
+    const flags = Object.entries(this.settings).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+    return [postgresProgram("postgres"), "-D", this.file("data"), ...flags];
   }
 
   runTool(name, ...flags) {

@@ -99,6 +99,10 @@ export class Server {
     return this.#child !== undefined && this.#child.exitCode === null && this.#child.signalCode === null;
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
   get log() {
     return fs.readFileSync(this.file("log"), "utf8");
   }
