@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "analytics/seconds.hpp"
 #include "base/varint.hpp"
 #include "model/ids.hpp"
 
@@ -58,26 +59,30 @@ struct LinkClicks {
   bool operator==(const LinkClicks&) const = default;
 };
 
+constexpr unsigned kBotBit = kRegisterBits + kRankBits;
 constexpr std::size_t kLongestTraits = 3 + (kDimensions.size() * 5);
 
 // Usually eight bytes. The first holds the rank, so it is never zero.
 inline char* put_traits(char* out, const Traits& traits) {
-  const std::uint32_t head = traits.visitor | (traits.bot ? 1U << 19U : 0U) | std::uint32_t{traits.variant} << 20U;
+  const std::uint32_t head =
+      traits.visitor | (traits.bot ? 1U << kBotBit : 0U) | std::uint32_t{traits.variant} << (kBotBit + 1);
   for (const unsigned shift : {0U, 8U, 16U}) *out++ = static_cast<char>(head >> shift);
 #pragma GCC unroll 5
   for (const NameId name : traits.names) out = put_varint(out, name);
   return out;
 }
 
-inline Traits read_traits(VarintReader& in) {
+// In place: a copy of what has just been written field by field would stall the processor for longer than all this.
+inline void read_traits(VarintReader& in, Traits& traits) {
   const std::string_view bytes = in.bytes(3);
-  if (in.failed()) return {};
+  if (bytes.size() < 3) return;
   const auto byte = [&](std::size_t i) { return std::uint32_t{static_cast<unsigned char>(bytes[i])}; };
   const std::uint32_t head = byte(0) | byte(1) << 8U | byte(2) << 16U;
-  Traits traits{head & ((1U << 19U) - 1), (head >> 19U & 1U) != 0, static_cast<std::uint8_t>(head >> 20U)};
+  traits.visitor = head % (1U << kBotBit);
+  traits.bot = (head >> kBotBit & 1U) != 0;
+  traits.variant = static_cast<std::uint8_t>(head >> (kBotBit + 1));
 #pragma GCC unroll 5
   for (NameId& name : traits.names) name = in.number<NameId>();
-  return traits;
 }
 
 }  // namespace curto

@@ -44,6 +44,11 @@ class VarintReader {
 
   template <typename T = std::uint64_t>
   T number() {
+    if (!rest_.empty() && static_cast<unsigned char>(rest_.front()) < 0x80) [[likely]] {
+      const auto small = static_cast<unsigned char>(rest_.front());
+      rest_.remove_prefix(1);
+      return small;
+    }
     std::uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
       const auto byte = static_cast<unsigned char>(rest_.front());

@@ -1,5 +1,7 @@
 #include "analytics/log/click_batch.hpp"
 
+#include <span>
+
 #include "base/text.hpp"
 
 namespace curto {
@@ -18,13 +20,13 @@ bool same_setting(const Click& a, const Click& b) {
 NameId BatchWriter::name(Dimension dimension, std::string_view name) {
   if (name.empty()) return kNoName;
   auto& numbers = numbers_[dimension];
-  const auto [entry, added] = numbers.try_emplace(std::string(name), numbers.size() + 1);
-  if (added) append_sized(names_[dimension], name);
-  return entry->second;
+  if (const auto found = numbers.find(name); found != numbers.end()) return found->second;
+  append_sized(names_[dimension], name);
+  return numbers.emplace(name, numbers.size() + 1).first->second;
 }
 
 void BatchWriter::add(const Click& click) {
-  if (clicks_.size() - used_ < kLongestClick) clicks_.resize((2 * used_) + kLongestClick);
+  if (clicks_.size() - used_ < kLongestClick) clicks_.resize((2 * used_) + 4096);
   char* out = &clicks_[used_];
   const bool moved = !same_setting(click, last_);
   out = put_varint(out, static_cast<std::uint64_t>(click.link) << 1U | (moved ? 1U : 0U));
@@ -44,6 +46,7 @@ std::string BatchWriter::finish(BatchId id) const {
   append_varint(bytes, id.number);
   append_varint(bytes, count_);
   for (const std::string& names : names_) append_sized(bytes, names);
+  bytes.reserve(bytes.size() + kLongestVarint + used_);
   append_sized(bytes, {clicks_.data(), used_});
   return bytes;
 }
@@ -70,20 +73,25 @@ std::optional<BatchView> BatchView::open(std::string_view bytes) {
 bool BatchView::unpack(std::vector<Click>& clicks) const {
   const std::size_t before = clicks.size();
   VarintReader in(clicks_);
-  Click click;
+  clicks.resize(before + count_);
+  std::uint32_t second = 0;
+  std::uint32_t workspace = 0;
+  std::uint32_t domain = 0;
   bool sound = true;
-  for (std::size_t i = 0; i < count_; ++i) {
+  for (Click& click : std::span(clicks).subspan(before)) {
     const std::uint64_t head = in.number();
-    click.link = static_cast<LinkId>(head >> 1U);
     if ((head & 1U) != 0) {
-      click.second += unzigzag(in.number());
-      click.workspace = in.number<std::uint32_t>();
-      click.domain = in.number<std::uint32_t>();
+      second += unzigzag(in.number());
+      workspace = in.number<std::uint32_t>();
+      domain = in.number<std::uint32_t>();
     }
-    click.traits = read_traits(in);
-    sound &= click.link < kLinkIdLimit && click.traits.visitor % (1U << kRankBits) != 0;
+    click.link = static_cast<LinkId>(head >> 1U);
+    click.second = second;
+    click.workspace = workspace;
+    click.domain = domain;
+    read_traits(in, click.traits);
+    sound &= click.link < kLinkIdLimit && second < kEndOfTime && click.traits.visitor % (1U << kRankBits) != 0;
     for (const Dimension dimension : kDimensions) sound &= click.traits.names[dimension] < names_[dimension].size();
-    clicks.push_back(click);
   }
   if (sound && !in.failed() && in.empty()) return true;
   clicks.resize(before);

@@ -40,7 +40,8 @@ Result<std::vector<RawClick>> RawClicks::next() {
     PackedSecond& front = seconds_.front();
     VarintReader in(front.clicks);
     while (!in.empty() && clicks.size() < kClicksInPart) {
-      Click click{.second = static_cast<std::uint32_t>(front.second), .traits = read_traits(in)};
+      Click click{.second = static_cast<std::uint32_t>(front.second)};
+      read_traits(in, click.traits);
       click.link = in.number<LinkId>();
       if (scope_.link.value_or(click.link) == click.link) clicks.push_back(click);
     }

@@ -65,7 +65,7 @@ Status Snapshot::read(std::span<const Slice> slices, PageParts parts,
                       FunctionRef<void(std::size_t, const CellKey&, const Cell&)> visit) {
   std::vector<PageRange> ranges;
   for (const Slice& slice : slices) {
-    ranges.push_back({slice.run->address(), to_bytes(slice.low), to_bytes(slice.high), kAllPages});
+    ranges.push_back({slice.run->address(), lowest_page_key(slice.low), highest_page_key(slice.high), kAllPages});
     if (read_.empty() || read_.back().id != slice.run->id) read_.push_back(*slice.run);
   }
   bool damaged = false;

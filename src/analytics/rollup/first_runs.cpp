@@ -64,18 +64,21 @@ void for_each_group(const ClickSorter& clicks, Order order, auto field, const au
 
 // The raw clicks of a second are also the details of the workspace's cell.
 void write_seconds(const ClickSorter& clicks, Order order, RunWriter& raw, RunWriter& fresh) {
-  std::string details;
+  constexpr std::size_t kClicksInCell = 1024;
+  std::vector<char> details(std::min(order.size(), kClicksInCell) * kLongestStoredClick);
   for_each_group(clicks, order, &Click::second, [&](std::uint32_t second, Order group) {
-    Cell cell;
-    details.clear();
-    for (const std::uint64_t item : group) {
-      ++(clicks[item].traits.bot ? cell.bots : cell.clicks);
-      details += PackedClick(clicks[item], kWholeWorkspace).bytes();
-    }
-    cell.details = details;
     const CellKey key{clicks[group.front()].workspace, kWholeWorkspace, second};
-    raw.add(key, cell);
-    fresh.add(key, cell);
+    for (std::size_t start = 0; start < group.size(); start += kClicksInCell) {
+      Cell cell;
+      char* end = details.data();
+      for (const std::uint64_t item : group.subspan(start, std::min(kClicksInCell, group.size() - start))) {
+        ++(clicks[item].traits.bot ? cell.bots : cell.clicks);
+        end = put_click(end, clicks[item], kWholeWorkspace);
+      }
+      cell.details = {details.data(), end};
+      raw.add(key, cell);
+      fresh.add(key, cell);
+    }
   });
 }
 
@@ -93,12 +96,21 @@ void write_domains(const ClickSorter& clicks, Order order, RunWriter& fresh) {
 
 void write_links(const ClickSorter& clicks, Order order, RunWriter& fresh) {
   constexpr std::size_t kAhead = 12;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (i + kAhead < order.size()) __builtin_prefetch(&clicks[order[i + kAhead]]);
-    const Click& click = clicks[order[i]];
-    const CellKey key{click.workspace, link_subject(click.link), click.second};
-    const PackedClick packed(click, key.subject);
-    fresh.add(key, click.traits.bot ? Cell{.bots = 1} : Cell{.clicks = 1, .details = packed.bytes()});
+  constexpr std::size_t kClicksInRound = 256;
+  // Packing some before they are added spares the processor a wait for each one's bytes.
+  std::array<char, kClicksInRound * kLongestStoredClick> packed;
+  std::array<char*, kClicksInRound + 1> starts{packed.data()};
+  for (std::size_t first = 0; first < order.size(); first += kClicksInRound) {
+    const std::size_t count = std::min(kClicksInRound, order.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      __builtin_prefetch(&clicks[order[std::min(first + i + kAhead, order.size() - 1)]]);
+      starts[i + 1] = put_click(starts[i], clicks[order[first + i]], kFirstLink);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const Click& click = clicks[order[first + i]];
+      fresh.add({click.workspace, link_subject(click.link), click.second},
+                click.traits.bot ? Cell{.bots = 1} : Cell{.clicks = 1, .details = {starts[i], starts[i + 1]}});
+    }
   }
 }
 

@@ -59,6 +59,9 @@ Result<std::vector<BatchView>> LogReader::unpack_new_batches() {
 
   std::vector<BatchView> wanted;
   clicks_.clear();
+  std::size_t most = 0;
+  for (const BatchView& batch : batches) most += batch.size();
+  clicks_.reserve(most);
   for (std::size_t i = 0; i < batches.size(); ++i) {
     if ((*counted)[i]) continue;
     batches[i].unpack(clicks_) ? wanted.push_back(std::move(batches[i])) : report_damage();

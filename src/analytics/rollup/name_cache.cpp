@@ -13,7 +13,7 @@ constexpr std::size_t kNamesKept = 12'000;
 }  // namespace
 
 Status NameCache::renumber(std::span<const BatchView> batches, std::span<Click> clicks, Time now) {
-  for (Numbers& known : known_) {
+  for (NameNumbers& known : known_) {
     if (known.size() > kNamesKept) known.clear();
   }
   if (Status status = learn(batches, clicks, now); !status) return status;
@@ -38,7 +38,7 @@ Status NameCache::renumber(std::span<const BatchView> batches, std::span<Click> 
 Status NameCache::learn(std::span<const BatchView> batches, std::span<const Click> clicks, Time now) {
   std::vector<WantedName> wanted;
   for (const Dimension dimension : kDimensions) {
-    boost::unordered_flat_set<std::string_view, Hash> asked;
+    boost::unordered_flat_set<std::string_view, TextHash> asked;
     // A flood of made-up names costs a bounded number of look-ups, and crowds out only its own workspace's.
     std::map<WorkspaceId, std::int64_t> asked_by;
     std::size_t start = 0;

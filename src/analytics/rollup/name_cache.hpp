@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <span>
 #include <string>
 
@@ -19,16 +18,11 @@ class NameCache {
   Status renumber(std::span<const BatchView> batches, std::span<Click> clicks, Time now);
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-  using Numbers = boost::unordered_flat_map<std::string, NameId, Hash, std::equal_to<>>;
-
   // Asks the store for the names that are not in memory.
   Status learn(std::span<const BatchView> batches, std::span<const Click> clicks, Time now);
 
   Database& database_;
-  ByDimension<Numbers> known_;
+  ByDimension<NameNumbers> known_;
 };
 
 }  // namespace curto

@@ -33,6 +33,16 @@ void Counts::clear() {
   rest_ = 0;
 }
 
+void Counts::add_slowly(std::uint64_t id, std::int64_t clicks) {
+  std::uint32_t& place = place_of(id);
+  if (place == 0) {
+    entries_.emplace_back().id = id;
+    place = static_cast<std::uint32_t>(entries_.size());
+  }
+  entries_[place - 1].clicks += clicks;
+  if (entries_.size() > limit_ * kSlack) trim();
+}
+
 void Counts::trim() {
   if (entries_.size() <= limit_) return;
   forget_places();

@@ -24,14 +24,11 @@ class Counts {
   explicit Counts(std::size_t limit) : limit_(limit) {}
 
   void add(std::uint64_t id, std::int64_t clicks) {
-    std::uint32_t& place = place_of(id);
-    if (place != 0) {
-      entries_[place - 1].clicks += clicks;
-      return;
+    if (id < small_places_.size() && small_places_[id] != 0) [[likely]] {
+      entries_[small_places_[id] - 1].clicks += clicks;
+    } else {
+      add_slowly(id, clicks);
     }
-    entries_.push_back({id, clicks});
-    place = static_cast<std::uint32_t>(entries_.size());
-    if (entries_.size() > limit_ * kSlack) trim();
   }
   // Adds what pack() wrote.
   void add(VarintReader& packed);
@@ -47,6 +44,7 @@ class Counts {
   static constexpr std::size_t kSlack = 16;
 
   std::uint32_t& place_of(std::uint64_t id) { return id < small_places_.size() ? small_places_[id] : places_[id]; }
+  void add_slowly(std::uint64_t id, std::int64_t clicks);
   void trim();
   void forget_places();
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "analytics/runs/run.hpp"
-
 namespace curto {
 namespace {
 

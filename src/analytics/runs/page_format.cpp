@@ -1,10 +1,10 @@
 #include "analytics/runs/page_format.hpp"
 
-#include <utility>
-
 namespace curto {
 
-std::string to_bytes(const CellKey& key) {
+namespace {
+
+std::string page_key(const CellKey& key, std::uint32_t page) {
   std::string bytes;
   const auto append = [&](std::uint64_t number, unsigned width) {
     while (width-- > 0) bytes += static_cast<char>(number >> (8 * width));
@@ -12,8 +12,14 @@ std::string to_bytes(const CellKey& key) {
   append(key.workspace, 4);
   append(key.subject, 6);
   append(key.second, 4);
+  append(page, 4);
   return bytes;
 }
+
+}  // namespace
+
+std::string lowest_page_key(const CellKey& key) { return page_key(key, 0); }
+std::string highest_page_key(const CellKey& key) { return page_key(key, ~0U); }
 
 Error damaged_statistics() {
   return {.kind = ErrorKind::internal, .message = "A page of the statistics is damaged or missing."};
@@ -43,7 +49,9 @@ void PageBuilder::add(const CellKey& key, const Cell& cell) {
 }
 
 Page PageBuilder::take() {
-  Page page{to_bytes(first_), to_bytes(std::exchange(last_, {})), counts_, details_};
+  Page page{page_key(first_, pages_), page_key(last_, pages_), counts_, details_};
+  ++pages_;
+  last_ = {};
   cells_ = 0;
   counts_.clear();
   details_.clear();

@@ -9,8 +9,10 @@
 // takes three or four bytes besides its details.
 namespace curto {
 
-// Bytes that compare as the keys do.
-std::string to_bytes(const CellKey& key);
+// A key in the page store is a cell's key and a page's number, since a second of raw clicks may fill many pages.
+// These two come before and after all those of `key`.
+std::string lowest_page_key(const CellKey& key);
+std::string highest_page_key(const CellKey& key);
 
 Error damaged_statistics();
 
@@ -24,7 +26,7 @@ class PageBuilder {
  public:
   explicit PageBuilder(Grain grain) : period_(static_cast<std::uint32_t>(rule_of(grain).period)) {}
 
-  // Keys must rise, and start their periods.
+  // Keys must not fall, and start their periods.
   void add(const CellKey& key, const Cell& cell);
   [[nodiscard]] bool empty() const { return cells_ == 0; }
   // Small enough to read for one link's sake; large enough that a row's cost is spread thin.
@@ -37,6 +39,7 @@ class PageBuilder {
   static constexpr std::size_t kDetailBytes = 128UL << 10U;
 
   std::uint32_t period_;
+  std::uint32_t pages_ = 0;
   std::size_t cells_ = 0;
   CellKey first_;
   CellKey last_;

@@ -9,6 +9,12 @@
 namespace curto {
 namespace {
 
+// Enough to be worth a round trip, and few enough that a merge of many runs takes a few megabytes.
+std::int64_t pages_in_fetch(const Run& run, PageParts parts) {
+  constexpr std::int64_t kBytes = 64 << 10;
+  return parts == PageParts::all ? std::clamp<std::int64_t>(kBytes * run.pages / (run.bytes + 1), 1, 4) : 64;
+}
+
 class RunCursor {
  public:
   RunCursor(PageStore& store, const Run& run, const KeyRange& keys, PageParts parts, Status& status)
@@ -17,7 +23,7 @@ class RunCursor {
         high_(keys.high),
         parts_(parts),
         pages_due_(keys == KeyRange{} ? run.pages : 0),
-        unread_{run.address(), to_bytes(keys.low), to_bytes(keys.high), parts == PageParts::all ? 4 : 64},
+        unread_{run.address(), lowest_page_key(keys.low), highest_page_key(keys.high), pages_in_fetch(run, parts)},
         status_(status) {}
 
   // False at the end, or after setting the status to an error.

@@ -16,7 +16,7 @@ struct KeyRange {
 };
 
 // Visits the cells of several runs in the order of their keys, a few pages of each at a time, until `visit` returns
-// false. A key comes once for each run that has it. In a scan of all keys, a page that is missing is an error.
+// false. A key may come many times. In a scan of all keys, a page that is missing is an error.
 Status scan_runs(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts,
                  FunctionRef<bool(const CellKey&, const Cell&)> visit);
 

@@ -5,7 +5,7 @@
 namespace curto {
 namespace {
 
-constexpr std::size_t kBytesInWrite = 512UL << 10U;
+constexpr std::size_t kBytesInWrite = 384UL << 10U;
 
 }  // namespace
 
@@ -24,7 +24,7 @@ Status RunWriter::finish(std::vector<Run>& drafts) {
 
 void RunWriter::start_cell(const CellKey& key) {
   if (clicks_ + bots_ > 0) {
-    if (Tally::worth_summarising(details_)) summarise();
+    if (grain_ != Grain::raw && Tally::worth_summarising(details_)) summarise();
     append(key_, {clicks_, bots_, details_});
   }
   // Links are ranked by their clicks of all time, which are in these two grains.
@@ -34,14 +34,17 @@ void RunWriter::start_cell(const CellKey& key) {
       if (const auto cell = leaders_.finish()) append({key_.workspace, kLeaders, key_.second}, *cell);
     }
   }
-  key_ = key;
+  key_.workspace = key.workspace;
+  key_.subject = key.subject;
+  key_.second = key.second - (key.second % period_);
   clicks_ = 0;
   bots_ = 0;
   details_.clear();
 }
 
+void RunWriter::shorten_cell() { grain_ == Grain::raw ? start_cell(key_) : summarise(); }
+
 void RunWriter::summarise() {
-  if (grain_ == Grain::raw) return;
   if (!tally_) tally_ = std::make_unique<Tally>();
   if (!tally_->add(details_, key_.subject)) status_ = damaged_statistics();
   details_.clear();

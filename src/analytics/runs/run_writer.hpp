@@ -19,14 +19,14 @@ class RunWriter {
   RunWriter(RunStore store, Grain grain, Second horizon = 0);
 
   // Keys must not fall.
-  void add(CellKey key, const Cell& cell) {
+  void add(const CellKey& key, const Cell& cell) {
     if (key.second < horizon_ || key.subject == kLeaders) return;
-    key.second -= key.second % period_;
-    if (key != key_) start_cell(key);
+    if (key.subject != key_.subject || key.workspace != key_.workspace || key.second - key_.second >= period_)
+      start_cell(key);
     clicks_ += cell.clicks;
     bots_ += cell.bots;
     details_ += cell.details;
-    if (details_.size() > kLongestDetails) summarise();
+    if (details_.size() > kLongestDetails) shorten_cell();
   }
 
   // After a failure, what is added is ignored.
@@ -35,7 +35,7 @@ class RunWriter {
   Status finish(std::vector<Run>& drafts);
 
  private:
-  static constexpr std::size_t kLongestDetails = 256UL << 10U;
+  static constexpr std::size_t kLongestDetails = 96UL << 10U;
 
   struct Shelf {
     Run run;
@@ -45,6 +45,7 @@ class RunWriter {
   };
 
   void start_cell(const CellKey& key);
+  void shorten_cell();
   void summarise();
   void append(const CellKey& key, const Cell& cell);
   void close_page(Shelf& shelf);

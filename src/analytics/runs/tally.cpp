@@ -10,6 +10,7 @@ constexpr char kSummaryMark = 0;
 
 bool Tally::add(std::string_view details, Subject subject) {
   VarintReader in(details);
+  Traits traits;
   while (!in.empty()) {
     if (in.rest().front() == kSummaryMark) {
       in.bytes(1);
@@ -20,11 +21,11 @@ bool Tally::add(std::string_view details, Subject subject) {
       if (summary.failed()) return false;
       continue;
     }
-    const Traits traits = read_traits(in);
+    read_traits(in, traits);
     const std::uint64_t link = subject == kWholeWorkspace ? in.number() : 0;
     if (traits.bot) continue;
 #pragma GCC unroll 5
-    for (const Dimension dimension : kDimensions) by_[dimension].add(traits.names[dimension], 1);
+    for (std::size_t i = 0; i < by_.size(); ++i) by_[i].add(traits.names[i], 1);
     if (subject == kWholeWorkspace) links_.add(link, 1);
     visitors_.add(traits.visitor);
   }

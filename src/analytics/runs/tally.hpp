@@ -9,21 +9,13 @@
 
 namespace curto {
 
-// One click as a cell's details. It is its traits, and in a cell of the whole workspace, its link.
-class PackedClick {
- public:
-  PackedClick(const Click& click, Subject subject) : end_(put_traits(bytes_.data(), click.traits)) {
-    if (subject == kWholeWorkspace) end_ = put_varint(end_, click.link);
-  }
-  PackedClick(const PackedClick&) = delete;
-  PackedClick& operator=(const PackedClick&) = delete;
+constexpr std::size_t kLongestStoredClick = kLongestTraits + kLongestVarint;
 
-  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), end_}; }
-
- private:
-  std::array<char, kLongestTraits + kLongestVarint> bytes_;
-  char* end_;
-};
+// One click as a cell's details: its traits, and in a cell of the whole workspace, its link.
+inline char* put_click(char* out, const Click& click, Subject subject) {
+  out = put_traits(out, click.traits);
+  return subject == kWholeWorkspace ? put_varint(out, click.link) : out;
+}
 
 // Adds up the details of cells. This is the one aggregation, for rollups and for queries, on every store.
 // Most cells hold a click or two, and those are smallest as they are; a busy cell's are replaced with a summary.
