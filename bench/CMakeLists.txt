@@ -4,3 +4,5 @@ if(uring_FOUND)
   add_executable(bench_load load.cpp)
   target_link_libraries(bench_load PRIVATE curto_core PkgConfig::uring)
 endif()
+
+add_subdirectory(analytics)

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 
+import clicks
 import creates
 import growth
 import postgres
@@ -17,6 +18,8 @@ JOBS: dict[str, Callable[[], None]] = {
     "creates": creates.run,
     "postgres": postgres.run,
     "growth": growth.run,
+    "clicks": clicks.cost,
+    "statistics": clicks.statistics,
 }
 
 

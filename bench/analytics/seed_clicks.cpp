@@ -1,4 +1,4 @@
-// Gives the links of a stopped install a year of clicks, through the real rollup, for bench/analytics/statistics.mjs.
+// Gives the links of a stopped install a year of clicks, through the real rollup, for bench/clicks.py.
 // Usage: seed_clicks DATA CLICKS. Prints one JSON object.
 #include <fmt/core.h>
 

@@ -30,11 +30,13 @@ using VisitorMark = std::uint32_t;
 constexpr unsigned kRegisterBits = 15;
 constexpr unsigned kRankBits = 4;
 
+constexpr std::size_t kVariants = 16;
+
 // What is known of a click besides its time and its link.
 struct Traits {
   VisitorMark visitor = 0;
   bool bot = false;
-  // Which of a link's destinations was chosen, up to 15.
+  // Which of a link's destinations was chosen. Below kVariants.
   std::uint8_t variant = 0;
   ByDimension<NameId> names{};
 

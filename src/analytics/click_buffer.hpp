@@ -13,8 +13,10 @@ class ClickBuffer {
   // Hands over what is left.
   virtual ~ClickBuffer() = default;
 
-  // Not for HEAD requests or prefetches, which are not clicks.
-  virtual void record(LinkId link, WorkspaceId workspace, DomainId domain, const http::Request& request) = 0;
+  // Not for HEAD requests or prefetches, which are not clicks. `variant` is 0 for the link's own destination, and from
+  // 1 to 15 for those of its rules and splits.
+  virtual void record(LinkId link, WorkspaceId workspace, DomainId domain, const http::Request& request,
+                      std::uint8_t variant = 0) = 0;
 
   // Call it about every 100 ms.
   virtual void tick(Time now) = 0;

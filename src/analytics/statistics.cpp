@@ -91,6 +91,11 @@ Result<Report> Statistics::report(const ReportQuery& query) {
     }
     const std::int64_t uniques = std::min(tally->visitors().estimate(), totals->clicks);
     Report report{std::move(*totals), uniques, std::move(*series)};
+    report.variants[0] = report.totals.clicks;
+    for (const auto [variant, clicks] : tally->variants().entries()) {
+      report.variants.at(variant) = clicks;
+      report.variants[0] -= clicks;
+    }
     if (const Status status = break_down(database_, *tally, report.breakdowns); !status) return status.error();
     return report;
   });

@@ -40,6 +40,10 @@ class Statistics {
 
   Result<RawClicks> raw_clicks(const Scope& scope, const Period& period);
 
+  // Has the workers remove all of a workspace's clicks and statistics, which they do in the background. Its ID must
+  // not be used again.
+  Status erase_workspace(WorkspaceId workspace) { return store_.ledger.erase_workspace(workspace); }
+
  private:
   RunStore store_;
   Database& database_;

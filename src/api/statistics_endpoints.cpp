@@ -41,7 +41,10 @@ Result<http::Response> report(const Services& services, const Call& call, const 
   const Result<Report> answer = services.statistics.report(query);
   if (!answer) return answer.error();
   json::object body = report_json(*answer);
-  if (question.scope.link) body["imported_clicks"] = question.imported_clicks;
+  if (question.scope.link) {
+    body["variants"] = variants_json(*answer);
+    body["imported_clicks"] = question.imported_clicks;
+  }
   return json_response(200, std::move(body));
 }
 

@@ -49,6 +49,14 @@ json::object report_json(const Report& report) {
   return out;
 }
 
+json::array variants_json(const Report& report) {
+  json::array out;
+  for (std::size_t variant = 0; variant < kVariants; ++variant) {
+    if (report.variants[variant] > 0) out.push_back({{"variant", variant}, {"clicks", report.variants[variant]}});
+  }
+  return out;
+}
+
 Result<std::string> ClickCsv::operator()() {
   const Result<std::vector<RawClick>> clicks = clicks_.next();
   if (!clicks) return clicks.error();

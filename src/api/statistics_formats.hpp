@@ -12,6 +12,7 @@ namespace curto::api {
 json::object coverage_json(const Coverage& coverage);
 json::object totals_json(const Totals& totals);
 json::object report_json(const Report& report);
+json::array variants_json(const Report& report);
 
 // Gives the raw clicks as CSV, a piece at a time, and then an empty piece.
 class ClickCsv {

@@ -26,6 +26,8 @@ class WiredParts final : public AnalyticsParts {
 
   std::unique_ptr<ClickBuffer> make_buffer() override { return collector_.value().make_buffer(); }
   Statistics& statistics() override { return statistics_.value(); }
+  VisitorProfiler& profiler() override { return profiler_.value(); }
+  [[nodiscard]] Time counted_until() const override { return worker_.value().counted_until(); }
 
  private:
   Status open_log(const Settings& settings, const Clock& clock) {
@@ -40,8 +42,8 @@ class WiredParts final : public AnalyticsParts {
     const Result<VisitorKey> key = load_key();
     if (!key && (settings.roles.api || settings.roles.worker)) return key.error();
     if (!settings.roles.redirect) return {};
-    collector_.emplace(*log_, key ? *key : VisitorKey::random(),
-                       ClickCollector::Options{settings.clicks_countries, settings.clicks_country_header});
+    profiler_.emplace(VisitorProfiler::Options{settings.clicks_countries, settings.clicks_country_header});
+    collector_.emplace(*log_, *profiler_, key ? *key : VisitorKey::random());
     // Until then its clicks count, and only its visitors may be counted twice.
     if (!key) key_loader_.emplace("click-key", std::chrono::seconds{1}, [this] { return load_key_late(); });
     return {};
@@ -66,6 +68,7 @@ class WiredParts final : public AnalyticsParts {
   StatisticsStore store_;
   std::optional<Statistics> statistics_;
   std::optional<RollupWorker> worker_;
+  std::optional<VisitorProfiler> profiler_;
   std::optional<ClickCollector> collector_;
   bool has_late_key_ = false;
   std::optional<Periodic> key_loader_;

@@ -10,6 +10,8 @@
 
 namespace curto {
 
+class VisitorProfiler;
+
 // The click log, the statistics store and the threads between them, as far as this node's roles need them.
 class AnalyticsParts {
  public:
@@ -19,8 +21,14 @@ class AnalyticsParts {
   // One for each event loop. Needs the redirect role.
   virtual std::unique_ptr<ClickBuffer> make_buffer() = 0;
 
-  // Needs the api role.
+  // Needs the redirect role.
+  virtual VisitorProfiler& profiler() = 0;
+
+  // Needs the api or the worker role.
   virtual Statistics& statistics() = 0;
+
+  // Needs the worker role. See RollupWorker::counted_until.
+  [[nodiscard]] virtual Time counted_until() const = 0;
 };
 
 // Opens connections of its own: files under `settings.data`, unless the settings name servers.

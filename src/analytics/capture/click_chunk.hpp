@@ -24,12 +24,15 @@ struct SeenClick {
   std::uint16_t referrer = 0;
   // What a trusted proxy said, if it did.
   CountryCode country;
+  std::uint8_t variant = 0;
 };
 
 // Room for some of one event loop's clicks, allocated once. Each user agent and referrer is kept once in a chunk,
 // so a click is little to copy, and whoever classifies the chunk looks at each text once.
 class ClickChunk {
  public:
+  static constexpr std::size_t kLongestText = 512;
+
   ClickChunk();
 
   // A chunk that is not full has room for one more click and its two texts.
@@ -48,7 +51,6 @@ class ClickChunk {
   static constexpr std::size_t kClicks = 8192;
   static constexpr std::size_t kTexts = 2048;
   static constexpr std::size_t kBytes = 192UL << 10U;
-  static constexpr std::size_t kLongestText = 512;
 
   std::vector<SeenClick> clicks_;
   // The first is the empty text.

@@ -21,7 +21,8 @@ class ClickCollector::Buffer final : public ClickBuffer {
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer() override { flush(); }
 
-  void record(LinkId link, WorkspaceId workspace, DomainId domain, const http::Request& request) override {
+  void record(LinkId link, WorkspaceId workspace, DomainId domain, const http::Request& request,
+              std::uint8_t variant) override {
     if (!chunk_) {
       chunk_ = collector_.take_free_chunk();
       if (!chunk_) {
@@ -29,7 +30,6 @@ class ClickCollector::Buffer final : public ClickBuffer {
         return;
       }
     }
-    const bool told_country = request.from_trusted_proxy && !collector_.country_header_.empty();
     chunk_->add({
         .link = link,
         .workspace = static_cast<std::uint32_t>(workspace),
@@ -38,7 +38,8 @@ class ClickCollector::Buffer final : public ClickBuffer {
         .second = static_cast<std::uint32_t>(to_millis(request.received) / 1000),
         .agent = chunk_->keep(request.user_agent),
         .referrer = chunk_->keep(referrer_authority(request.referrer)),
-        .country = told_country ? CountryCode(request.header(collector_.country_header_)) : CountryCode{},
+        .country = collector_.profiler_.told_country(request),
+        .variant = variant,
     });
     if (chunk_->full()) flush();
   }
@@ -62,11 +63,8 @@ class ClickCollector::Buffer final : public ClickBuffer {
   std::uint64_t dropped_ = 0;
 };
 
-ClickCollector::ClickCollector(ClickLog& log, const VisitorKey& key, Options options)
-    : country_header_(std::move(options.country_header)),
-      key_(key),
-      classifier_(std::move(options.country_file)),
-      shipper_(log) {
+ClickCollector::ClickCollector(ClickLog& log, VisitorProfiler& profiler, const VisitorKey& key)
+    : profiler_(profiler), key_(key), shipper_(log) {
   while (free_.size() < kSpareChunks) free_.push_back(std::make_unique<ClickChunk>());
   // It gets its full share of a busy core, because clicks are lost if it falls behind.
   thread_.emplace("click-classify", std::chrono::minutes{1}, [this] { return classify_next(); }, Priority::redirect);
@@ -115,7 +113,7 @@ bool ClickCollector::classify_next() {
   const VisitorKey key = key_;
   lock.unlock();
 
-  shipper_.send(classifier_.classify(*chunk, key, [this] { return free_count_ < kFewChunks; }), chunk->clicks().size());
+  shipper_.send(classify(*chunk, profiler_, key, [this] { return free_count_ < kFewChunks; }), chunk->clicks().size());
   chunk->clear();
 
   lock.lock();

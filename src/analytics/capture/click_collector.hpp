@@ -17,14 +17,7 @@ namespace curto {
 // thread classifies it, and it is free again. Their number is fixed, and so is the memory that they take.
 class ClickCollector {
  public:
-  struct Options {
-    // Empty for the built-in one.
-    std::filesystem::path country_file;
-    // The header in which a trusted proxy names the visitor's country, if one does.
-    std::string country_header;
-  };
-
-  ClickCollector(ClickLog& log, const VisitorKey& key, Options options);
+  ClickCollector(ClickLog& log, VisitorProfiler& profiler, const VisitorKey& key);
   // Writes what the buffers have handed over to the log. They must all be gone.
   ~ClickCollector();
 
@@ -43,14 +36,13 @@ class ClickCollector {
   // True if there was a chunk to classify.
   bool classify_next();
 
-  std::string country_header_;
+  VisitorProfiler& profiler_;
   std::mutex mutex_;
   VisitorKey key_;
   std::vector<Chunk> free_;
   std::deque<Chunk> filled_;
   // The size of free_, which a loop may read for each click without the lock.
   std::atomic<std::size_t> free_count_{0};
-  ClickClassifier classifier_;
   ClickShipper shipper_;
   std::optional<Periodic> thread_;
 };

@@ -70,6 +70,8 @@ struct Report {
   Series series;
   // Each adds up to the total, and has the most clicks first.
   ByDimension<std::vector<NameClicks>> breakdowns;
+  // Human clicks by the number of the destination that was chosen.
+  std::array<std::int64_t, kVariants> variants{};
 };
 
 struct TopLinks {

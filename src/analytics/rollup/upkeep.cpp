@@ -18,10 +18,14 @@ Duration time_to_merge(const Merge& merge) {
 }
 
 Result<bool> carry_out(RunStore store, const Merge& merge, const Retention& retention, const std::stop_token& stop) {
+  const Result<bool> claimed = store.ledger.claim(merge.inputs, time_to_merge(merge));
+  if (!claimed) return claimed.error();
+  if (!*claimed) return false;
   std::deque<RunWriter> writers;
   for (const Grain grain : merge.outputs)
     writers.emplace_back(store, grain, retention.horizon(grain, store.ledger.now()));
   Status status = scan_runs(store.pages, merge.inputs, {}, PageParts::all, [&](const CellKey& key, const Cell& cell) {
+    if (key.workspace == merge.without) return true;
     bool sound = true;
     for (RunWriter& writer : writers) {
       writer.add(key, cell);
@@ -47,10 +51,29 @@ Result<bool> merge_next(RunStore store, std::span<const Grain> grains, const Ret
   const Result<LiveRuns> live = store.ledger.live(grains);
   if (!live) return live.error();
   const Merge merge = plan_merge(live->runs, store.ledger.now());
-  if (merge.inputs.empty()) return false;
-  const Result<bool> claimed = store.ledger.claim(merge.inputs, time_to_merge(merge));
-  if (!claimed) return claimed.error();
-  return *claimed ? carry_out(store, merge, retention, stop) : true;
+  return merge.inputs.empty() ? false : carry_out(store, merge, retention, stop);
+}
+
+Result<bool> purge_next(RunStore store, const Retention& retention, const std::stop_token& stop) {
+  const Result<std::vector<WorkspaceId>> erasures = store.ledger.erasures();
+  if (!erasures) return erasures.error();
+  for (const WorkspaceId workspace : *erasures) {
+    const Result<LiveRuns> live = store.ledger.live(kGrains);
+    if (!live) return live.error();
+    const auto id = static_cast<std::uint32_t>(workspace);
+    for (const Run& run : live->runs) {
+      bool found = false;
+      const Status status = scan_runs(store.pages, {&run, 1}, {{id}, {id, kLeaders}}, PageParts::counts,
+                                      [&](const CellKey& /*key*/, const Cell& /*cell*/) {
+                                        found = true;
+                                        return false;
+                                      });
+      if (!status) return status.error();
+      if (found) return carry_out(store, {{run}, {run.grain}, workspace}, retention, stop);
+    }
+    if (const Status status = store.ledger.found_erased(workspace); !status) return status.error();
+  }
+  return false;
 }
 
 Status prune(Ledger& ledger, const Retention& retention) {

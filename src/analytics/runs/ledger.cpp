@@ -11,6 +11,8 @@ namespace {
 
 // Longer than any merge takes.
 constexpr std::chrono::hours kDraftTime{6};
+// Clicks from before an erasure may be waiting in the log.
+constexpr std::chrono::hours kStragglerTime{1};
 // A query that takes longer may have to start again.
 constexpr std::chrono::seconds kRetiredTime{3};
 
@@ -205,6 +207,30 @@ Result<std::vector<Run>> Ledger::condemn() {
   });
   if (!status) return status.error();
   return runs;
+}
+
+Status Ledger::erase_workspace(WorkspaceId workspace) {
+  return write([&](Connection& connection) {
+    connection.execute("INSERT INTO click_erasures (workspace, asked_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                       {workspace, now()});
+  });
+}
+
+Result<std::vector<WorkspaceId>> Ledger::erasures() {
+  return database_.fetch([](Connection& connection) {
+    std::vector<WorkspaceId> workspaces;
+    connection.query("SELECT workspace FROM click_erasures", {},
+                     [&](const Row& row) { workspaces.push_back(row.integer(0)); });
+    return workspaces;
+  });
+}
+
+Status Ledger::found_erased(WorkspaceId workspace) {
+  return write([&](Connection& connection) {
+    connection.execute("DELETE FROM click_name_quotas WHERE workspace = $1", {workspace});
+    connection.execute("DELETE FROM click_erasures WHERE workspace = $1 AND asked_at <= $2",
+                       {workspace, now() - kStragglerTime});
+  });
 }
 
 Status Ledger::forget(std::span<const Run> runs) {

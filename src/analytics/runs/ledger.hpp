@@ -56,6 +56,12 @@ class Ledger {
   Result<std::vector<Run>> condemn();
   Status forget(std::span<const Run> runs);
 
+  // Asks the workers to remove a workspace's clicks from every run.
+  Status erase_workspace(WorkspaceId workspace);
+  Result<std::vector<WorkspaceId>> erasures();
+  // Says that no live run has the workspace. It stays among the erasures for as long as its clicks may still turn up.
+  Status found_erased(WorkspaceId workspace);
+
   [[nodiscard]] Time now() const { return clock_.now(); }
 
  private:

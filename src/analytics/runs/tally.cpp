@@ -16,6 +16,7 @@ bool Tally::add(std::string_view details, Subject subject) {
       in.bytes(1);
       VarintReader summary(in.sized());
       for (Counts& counts : by_) counts.add(summary);
+      variants_.add(summary);
       links_.add(summary);
       visitors_.add(summary);
       if (summary.failed()) return false;
@@ -26,6 +27,7 @@ bool Tally::add(std::string_view details, Subject subject) {
     if (traits.bot) continue;
 #pragma GCC unroll 5
     for (std::size_t i = 0; i < by_.size(); ++i) by_[i].add(traits.names[i], 1);
+    if (traits.variant != 0) variants_.add(traits.variant, 1);
     if (subject == kWholeWorkspace) links_.add(link, 1);
     visitors_.add(traits.visitor);
   }
@@ -35,6 +37,7 @@ bool Tally::add(std::string_view details, Subject subject) {
 void Tally::summarise(std::string& out) {
   summary_.clear();
   for (Counts& counts : by_) counts.pack(summary_);
+  variants_.pack(summary_);
   links_.pack(summary_);
   visitors_.pack(summary_);
   out += kSummaryMark;
@@ -43,6 +46,7 @@ void Tally::summarise(std::string& out) {
 
 void Tally::clear() {
   for (Counts& counts : by_) counts.clear();
+  variants_.clear();
   links_.clear();
   visitors_.clear();
 }

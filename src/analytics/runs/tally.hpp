@@ -28,6 +28,8 @@ class Tally {
   void clear();
 
   Counts& by(Dimension dimension) { return by_[dimension]; }
+  // Without variant 0, which has the rest.
+  Counts& variants() { return variants_; }
   // Only good for finding the links that may be a period's most clicked.
   Counts& links() { return links_; }
   [[nodiscard]] const VisitorSketch& visitors() const { return visitors_; }
@@ -44,6 +46,7 @@ class Tally {
   static std::size_t leading_summary_size(std::string_view details);
 
   ByDimension<Counts> by_;
+  Counts variants_;
   Counts links_{kLinksKept};
   VisitorSketch visitors_;
   std::string summary_;

@@ -47,6 +47,18 @@ TEST(UserAgents, TellsDeviceBrowserSystemAndBots) {
   }
 }
 
+TEST(VisitorProfiler, BelievesTheCountryHeaderOfATrustedProxyAlone) {
+  VisitorProfiler profiler({.country_header = "CF-IPCountry"});
+  const std::array headers{http::Header{"cf-ipcountry", "nz"}};
+  http::Request request{.headers = headers,
+                        .user_agent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X)",
+                        .client = address("8.8.8.8")};
+  const VisitorProfile profile = profiler.profile(request);
+  EXPECT_EQ(profile.device + profile.system + profile.country, "mobileiOSUS");
+  request.from_trusted_proxy = true;
+  EXPECT_EQ(profiler.profile(request).country, "NZ");
+}
+
 TEST(Referrer, IsItsWholeHostAndNothingElse) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"https://News.Example.co.uk/a?b#c", "news.example.co.uk"},
@@ -136,7 +148,8 @@ TEST(ClickCollector, DropsAndCountsWhatAFrozenLogHasNoRoomFor) {
   FrozenLog log;
   const std::uint64_t dropped_before = metrics::value(metrics::Counter::clicks_dropped);
   {
-    ClickCollector collector(log, VisitorKey::random(), {});
+    VisitorProfiler profiler({});
+    ClickCollector collector(log, profiler, VisitorKey::random());
     const std::unique_ptr<ClickBuffer> buffer = collector.make_buffer();
     for (std::uint64_t i = 0; i < kClicks; ++i) {
       const std::string made_up = std::to_string(i);

@@ -53,6 +53,7 @@ class PlainCount : public StatisticsRig {
     std::int64_t bots = 0;
     std::vector<bool> visitors(kVisitors);
     ByDimension<std::map<const char*, std::int64_t>> by_name;
+    std::array<std::int64_t, kVariants> variants{};
     std::vector<Time> starts;
     for (const Series::Point& point : got.series.points) starts.push_back(at(point.start));
     std::vector<std::int64_t> series(starts.size());
@@ -61,6 +62,7 @@ class PlainCount : public StatisticsRig {
       ++(click.bot ? bots : clicks);
       if (click.bot) continue;
       visitors[click.visitor] = true;
+      ++variants[click.variant];
       ++series.at(std::ranges::upper_bound(starts, click.time) - starts.begin() - 1);
       for (const Dimension dimension : kDimensions) ++by_name[dimension][click.names[dimension].data()];
     }
@@ -68,6 +70,7 @@ class PlainCount : public StatisticsRig {
     ASSERT_GT(clicks, 0);
     EXPECT_EQ(got.totals.clicks, clicks);
     EXPECT_EQ(got.totals.bots, bots);
+    EXPECT_EQ(got.variants, variants);
     const auto uniques = static_cast<double>(std::ranges::count(visitors, true));
     EXPECT_NEAR(got.uniques, uniques, 1 + (uniques * 0.02));
     for (std::size_t i = 0; i < series.size(); ++i)
@@ -168,6 +171,7 @@ class PlainCount : public StatisticsRig {
                     rank % 10 == 9 ? 2 + (rank % 3) : 1};
     click.domain = domain_of(click.link);
     click.visitor = random_() % kVisitors;
+    click.variant = rank % 2 == 0 ? 0 : random_() % kVariants;
     click.bot = random_() % 20 == 0;
     for (const Dimension dimension : kDimensions)
       click.names[dimension] = names_[dimension][zipf(kNameCounts[dimension])];

@@ -174,6 +174,27 @@ TEST_P(Rollup, AMergeThatCannotFindItsPagesReplacesNothing) {
   EXPECT_EQ(must(ledger_->live(std::array{Grain::fresh})).runs.size(), 1);
 }
 
+TEST_P(Rollup, ErasesOneWorkspaceFromEveryGrainAndLeavesTheOthers) {
+  for (const Duration age : {Duration{6min}, Duration{1s}}) {
+    std::vector<TestClick> clicks = some_clicks(4);
+    clicks.push_back({clock_.now(), 9, 2});
+    feed(clicks);
+    clock_.advance(age);
+    settle();
+  }
+  must(statistics_->erase_workspace(2));
+  while (must(purge_next(store(), retention_))) continue;
+  expect_counted(8);
+  for (const Period& period :
+       {Period{}, Period{clock_.now() - 48h}, Period{clock_.now() - 7min}, Period{clock_.now() - 1h}}) {
+    EXPECT_EQ(report({{2}, period}).totals.clicks, 0);
+  }
+  EXPECT_TRUE(must(must(statistics_->raw_clicks({2}, {})).next()).empty());
+  clock_.advance(2h);
+  EXPECT_FALSE(must(purge_next(store(), retention_)));
+  EXPECT_EQ(count_rows("click_erasures"), 0);
+}
+
 TEST_P(Rollup, RefusesAnotherPageStoreOnceThereAreRuns) {
   must(ledger_->use_page_store("clickhouse"));
   must(ledger_->use_page_store("sql"));

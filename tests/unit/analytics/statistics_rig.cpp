@@ -53,7 +53,7 @@ std::string StatisticsRig::pack(std::span<const TestClick> clicks) {
   const VisitorKey key;
   BatchWriter batch;
   for (const TestClick& click : clicks) {
-    Traits traits{key.mark({}, click.visitor), click.bot};
+    Traits traits{key.mark({}, click.visitor), click.bot, click.variant};
     for (const Dimension dimension : kDimensions)
       traits.names[dimension] = batch.name(dimension, click.names[dimension]);
     batch.add({click.link, static_cast<std::uint32_t>(click.workspace), static_cast<std::uint32_t>(click.domain),

@@ -32,6 +32,7 @@ struct TestClick {
   std::uint64_t visitor = 0;
   bool bot = false;
   ByDimension<std::string_view> names;
+  std::uint8_t variant = 0;
 };
 
 enum class StoreKind : std::uint8_t { sqlite, postgres, clickhouse };

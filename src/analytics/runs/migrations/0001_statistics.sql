@@ -30,6 +30,12 @@ CREATE TABLE click_batches (
   PRIMARY KEY (source, first_number)
 );
 
+-- Workspaces whose clicks the workers are still looking for and removing.
+CREATE TABLE click_erasures (
+  workspace BIGINT PRIMARY KEY,
+  asked_at BIGINT NOT NULL
+);
+
 -- Where the pages are: "sql" or "clickhouse".
 CREATE TABLE click_page_store (
   kind TEXT PRIMARY KEY
