@@ -1,75 +1,77 @@
 #include "accounts/key_service.hpp"
 
+#include "accounts/account_change.hpp"
+#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
-#include "base/text.hpp"
 #include "store/account_store.hpp"
+#include "store/key_store.hpp"
 
 namespace curto {
 namespace {
 
-// Lets secret scanners, and people, tell what a key is for.
-constexpr std::string_view kKeyPrefix = "curto_";
-constexpr std::size_t kKeyBytes = 20;
-constexpr std::size_t kKeySize = kKeyPrefix.size() + 2 * kKeyBytes;
-constexpr Duration kMemoryTime{500};
-constexpr std::size_t kKeysRemembered = 4096;
-constexpr std::size_t kMaxWorkspaceCharacters = 100;
+// Nothing longer is hashed on an event loop.
+constexpr std::size_t kMaxKeyBytes = 55;
+constexpr Duration kUsePrecision = std::chrono::minutes(1);
 
 }  // namespace
 
-Result<WorkspaceId> KeyService::in_workspace(std::string_view name, FunctionRef<void(Connection&, WorkspaceId)> work) {
-  const Result<std::string> checked = parse_line(name, "workspace", kMaxWorkspaceCharacters);
-  if (!checked) return checked.error();
-  if (checked->empty()) return invalid("workspace", "A workspace's name cannot be empty.");
-  WorkspaceId workspace = 0;
-  const Status written = database_.apply([&](Connection& connection) {
-    workspace = account_store::ensure_workspace(connection, *checked, clock_.now());
-    work(connection, workspace);
-  });
-  return written ? Result<WorkspaceId>(workspace) : written.error();
-}
-
 Result<std::string> KeyService::create(std::string_view workspace, Role role) {
-  const std::string key = std::string(kKeyPrefix) + to_hex(random_bytes(kKeyBytes));
-  const Result<WorkspaceId> stored = in_workspace(workspace, [&](Connection& connection, WorkspaceId id) {
-    account_store::insert_key(connection, id, role, sha256(key), clock_.now());
+  const Result<std::string> handle = parse_workspace_name(workspace, "workspace");
+  if (!handle) return handle.error();
+  Result<std::string> secret = std::string{};
+  const Status written = database_.apply([&](Connection& connection) {
+    AccountChange change(connection, {}, clock_.now());
+    ApiKey key{.workspace = change.workspace_with_handle(*handle).id, .role = role};
+    secret = change.add_key(key);
   });
-  return stored ? Result<std::string>(key) : stored.error();
+  return written ? secret : written.error();
 }
 
 Result<Principal> KeyService::operator_in(std::string_view workspace) {
-  const Result<WorkspaceId> id = in_workspace(workspace, [](Connection& /*connection*/, WorkspaceId /*id*/) {});
-  return id ? Result<Principal>({.workspace = *id, .role = Role::operator_}) : id.error();
+  const Result<std::string> handle = parse_workspace_name(workspace, "workspace");
+  if (!handle) return handle.error();
+  Principal principal{.role = Role::operator_};
+  const Status written = database_.apply([&](Connection& connection) {
+    principal.workspace = AccountChange(connection, {}, clock_.now()).workspace_with_handle(*handle).id;
+  });
+  return written ? Result<Principal>(principal) : written.error();
 }
 
-Result<bool> KeyService::has_keys() {
-  return database_.fetch([](Connection& connection) { return account_store::has_keys(connection); });
-}
+Result<bool> KeyService::has_keys() { return database_.fetch(&key_store::has_keys); }
 
 Result<Principal> KeyService::authenticate(std::string_view key) {
-  const Error unknown{.kind = ErrorKind::unauthenticated, .message = "The API key is not known."};
-  if (key.size() != kKeySize) return unknown;
-  // Taken first, so that a slow read is not remembered for longer.
-  const Time asked = clock_.now();
   const std::string hash = sha256(key);
-  const auto found = database_.fetch([&](Connection& connection) { return account_store::find_key(connection, hash); });
-  if (!found) return found.error();
-  const std::optional<Principal>& principal = *found;
-  if (!principal) return unknown;
-  const std::scoped_lock lock(mutex_);
-  if (remembered_.size() >= kKeysRemembered) remembered_.clear();
-  remembered_[hash] = {*principal, asked};
-  return *principal;
+  return memory_.get(hash, [&]() -> Result<Principal> {
+    const Time now = clock_.now();
+    std::optional<ApiKey> found;
+    std::optional<Role> role;
+    const Status read = database_.read([&](Connection& connection) {
+      found = key_store::find_key_by_hash(connection, hash);
+      role = found ? current_role(connection, *found, now) : std::nullopt;
+    });
+    if (!read) return read.error();
+    if (!role) return unauthenticated(found ? "The API key has expired." : "The API key is not known.");
+    if (found->last_used_at < now - kUsePrecision) {
+      const std::scoped_lock lock(mutex_);
+      unsaved_uses_[found->id] = now;
+    }
+    return Principal{found->workspace, *role, found->id, found->user ? std::optional(found->user->id) : std::nullopt};
+  });
 }
 
 std::optional<Principal> KeyService::recall(std::string_view key) {
-  if (key.size() != kKeySize) return std::nullopt;
-  const std::string hash = sha256(key);
-  const std::scoped_lock lock(mutex_);
-  const auto found = remembered_.find(hash);
-  if (found == remembered_.end() || std::chrono::abs(clock_.now() - found->second.at) >= kMemoryTime)
-    return std::nullopt;
-  return found->second.principal;
+  return key.size() > kMaxKeyBytes ? std::nullopt : memory_.recall(sha256(key));
+}
+
+Status KeyService::save_uses() {
+  std::unique_lock lock(mutex_);
+  const std::map<KeyId, Time> uses = std::exchange(unsaved_uses_, {});
+  lock.unlock();
+  if (uses.empty()) return {};
+  return database_.apply([&](Connection& connection) {
+    account_store::lock(connection);
+    for (const auto& [key, at] : uses) key_store::note_use(connection, key, at);
+  });
 }
 
 }  // namespace curto

@@ -2,16 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "http/problem.hpp"
-#include "http/router.hpp"
 #include "model/code.hpp"
 
 namespace curto::api {
 namespace {
 
 constexpr std::size_t kMaxBodyBytes = 8 * std::size_t{1024} * 1024;
+constexpr std::size_t kMaxKeylessBodyBytes = 16 * std::size_t{1024};
 constexpr std::size_t kMaxRequestIdBytes = 128;
 
 // The caller's own, so that its logs and ours can be matched, unless it is unfit for a log line.
@@ -21,22 +22,40 @@ std::string request_id(const http::Request& request) {
   if (!given.empty() && given.size() <= kMaxRequestIdBytes && std::ranges::all_of(given, is_plain)) {
     return std::string(given);
   }
-  return fmt::format("{:016x}{:016x}", random_number(), random_number());
-}
-
-std::string_view bearer_key(const http::Request& request) {
-  std::string_view value = request.header("authorization");
-  return equals_ignoring_case(take_until(value, ' '), "bearer") ? trim(value) : std::string_view{};
+  // The audit log keeps this form as one number.
+  return fmt::format("{:016x}", random_number());
 }
 
 Error too_busy() { return unavailable("The API is too busy. Try again shortly."); }
+
+// Leaves out what read_caller() has taken, and what the endpoint ignores.
+Result<http::Query> read_query(const Endpoint& endpoint, std::string_view raw) {
+  const bool picks_workspace = endpoint.method == http::Method::get && endpoint.access == Access::workspace;
+  std::string kept;
+  for (const std::string_view pair : split_list(raw, '&')) {
+    const std::string_view name = pair.substr(0, pair.find('='));
+    const bool may_skip = endpoint.ignores_unknown_query || (picks_workspace && name == kWorkspaceParameter);
+    if (!may_skip || std::ranges::count(endpoint.query, name) > 0) kept.append(pair).append("&");
+  }
+  return http::Query::parse(kept, endpoint.query);
+}
+
+Status check_access(const Endpoint& endpoint, const Principal& principal, std::optional<WorkspaceId> picked) {
+  if (endpoint.access == Access::login) {
+    return principal.is_login() ? Status{} : forbidden("This call needs a login. A key cannot make it.");
+  }
+  if (picked && *picked != principal.workspace)
+    return forbidden("A key works only in its own workspace.", "X-Workspace");
+  return need_role(principal, endpoint.role);
+}
 
 }  // namespace
 
 struct Dispatcher::Pending {
   const Endpoint& endpoint;
   std::shared_ptr<http::Call> call;
-  std::string raw_code;
+  http::PathParameters parameters;
+  std::optional<WorkspaceId> picked;
   Principal principal;
   std::string body;
 
@@ -45,8 +64,13 @@ struct Dispatcher::Pending {
   }
 };
 
-Dispatcher::Dispatcher(Endpoints endpoints, KeyService& keys, WorkerPool& pool, std::function<bool()> should_yield)
-    : endpoints_(std::move(endpoints)), keys_(keys), pool_(pool), should_yield_(std::move(should_yield)) {}
+Dispatcher::Dispatcher(Endpoints endpoints, KeyService& keys, WorkerPool& pool, std::function<bool()> should_yield,
+                       LoginService* logins)
+    : endpoints_(std::move(endpoints)),
+      keys_(keys),
+      logins_(logins),
+      pool_(pool),
+      should_yield_(std::move(should_yield)) {}
 
 bool Dispatcher::owns(std::string_view path) {
   path.remove_prefix(1);
@@ -54,52 +78,68 @@ bool Dispatcher::owns(std::string_view path) {
   return first == "v1" || first == "links" || first == "health" || first == "metrics";
 }
 
-void Dispatcher::handle(std::string_view path, const http::Request& request, http::Exchange& exchange) {
-  exchange.add_header("X-Request-Id", request_id(request));
+void Dispatcher::handle(std::string_view path, const http::Request& request, http::Exchange& exchange,
+                        bool on_default_domain) {
+  std::string id = request_id(request);
+  exchange.add_header("X-Request-Id", id);
   const Endpoint* endpoint = nullptr;
-  std::string_view raw_code;
+  std::optional<http::PathParameters> parameters;
   std::string allowed;
   for (const Endpoint& candidate : endpoints_) {
-    const std::optional<std::string_view> parameter = http::match_path(candidate.path, path);
-    if (!parameter) continue;
+    parameters = http::match_path(candidate.path, path);
+    if (!parameters) continue;
     if (http::serves(candidate.method, request.method)) {
       endpoint = &candidate;
-      raw_code = *parameter;
       break;
     }
-    allowed.append(allowed.empty() ? "" : ", ").append(to_string(candidate.method));
+    const std::string_view method = to_string(candidate.method);
+    if (allowed.find(method) == std::string::npos) allowed.append(allowed.empty() ? "" : ", ").append(method);
   }
   if (endpoint == nullptr) {
     if (allowed.empty()) return exchange.send(http::problem(404, "This node has no such call. See /v1/openapi.json."));
     return exchange.send(http::problem(405, "This path takes only " + allowed + ".").add_header("Allow", allowed));
   }
   if (const auto* instant = std::get_if<InstantHandler>(&endpoint->handler)) return exchange.send((*instant)());
-  const std::string_view key = bearer_key(request);
-  if (key.empty()) {
-    return exchange.send(http::problem(401, "This call needs an API key, as the header Authorization: Bearer KEY."));
-  }
+  const Result<Caller> caller = read_caller(request, endpoint->access, on_default_domain && logins_ != nullptr);
+  if (!caller) return exchange.send(http::problem(caller.error()));
   if (should_yield_()) return exchange.send(http::problem(too_busy()));
 
-  const auto pending = std::make_shared<Pending>(Pending{*endpoint, exchange.defer(), std::string(raw_code)});
-  if (const std::optional<Principal> known = keys_.recall(key)) return authorise(pending, *known);
-  on_pool(pending, [this, pending] { authorise(pending, keys_.authenticate(bearer_key(pending->call->request()))); });
+  authenticate(
+      std::make_shared<Pending>(Pending{
+          *endpoint, exchange.defer(), std::move(*parameters), caller->workspace, {.request_id = std::move(id)}}),
+      *caller);
 }
 
-void Dispatcher::authorise(const std::shared_ptr<Pending>& pending, const Result<Principal>& principal) {
-  if (!principal) return pending->reply(principal.error());
-  const Endpoint& endpoint = pending->endpoint;
-  if (principal->role < endpoint.role) {
-    return pending->reply(Error{.kind = ErrorKind::forbidden,
-                                .message = fmt::format("This call needs the role {}, and the key has the role {}.",
-                                                       to_string(endpoint.role), to_string(principal->role))});
+void Dispatcher::authenticate(const std::shared_ptr<Pending>& pending, const Caller& caller) {
+  if (!caller.key.empty()) {
+    if (std::optional<Principal> known = keys_.recall(caller.key)) return authorise(pending, std::move(*known));
+    on_pool(pending, [this, pending, key = std::string(caller.key)] { authorise(pending, keys_.authenticate(key)); });
+  } else if (!caller.login.empty()) {
+    const auto workspace = pending->endpoint.access == Access::workspace ? caller.workspace : kNoWorkspace;
+    on_pool(pending, [this, pending, workspace, token = std::string(caller.login)] {
+      authorise(pending, logins_->authenticate(token, workspace));
+    });
+  } else {
+    start(pending);
   }
-  pending->principal = *principal;
-  const auto start = [this, pending](std::string body) {
+}
+
+void Dispatcher::authorise(const std::shared_ptr<Pending>& pending, Result<Principal> principal) {
+  const Status allowed = principal ? check_access(pending->endpoint, *principal, pending->picked) : principal.error();
+  if (!allowed) return pending->reply(allowed.error());
+  principal->request_id = std::move(pending->principal.request_id);
+  pending->principal = std::move(*principal);
+  start(pending);
+}
+
+void Dispatcher::start(const std::shared_ptr<Pending>& pending) {
+  const auto with_body = [this, pending](std::string body) {
     pending->body = std::move(body);
     on_pool(pending, [pending] { run(pending); });
   };
-  if (endpoint.method == http::Method::get || endpoint.method == http::Method::delete_) return start({});
-  pending->call->read_body(kMaxBodyBytes, start);
+  const Endpoint& endpoint = pending->endpoint;
+  if (endpoint.method == http::Method::get || endpoint.method == http::Method::delete_) return with_body({});
+  pending->call->read_body(endpoint.access >= Access::login ? kMaxKeylessBodyBytes : kMaxBodyBytes, with_body);
 }
 
 void Dispatcher::on_pool(const std::shared_ptr<Pending>& pending, std::function<void()> task) {
@@ -108,11 +148,14 @@ void Dispatcher::on_pool(const std::shared_ptr<Pending>& pending, std::function<
 
 void Dispatcher::run(const std::shared_ptr<Pending>& pending) {
   const http::Request& request = pending->call->request();
-  Result<http::Query> query = http::Query::parse(request.query, pending->endpoint.query);
+  Result<http::Query> query = read_query(pending->endpoint, request.query);
   if (!query) return pending->reply(query.error());
-  Call call{request, pending->principal, {}, std::move(*query), std::move(pending->body)};
-  // Text that cannot be a code is looked for as the empty one, which no link has.
-  if (!decode_code(pending->raw_code, call.code)) call.code.clear();
+  Call call{request,           std::move(pending->principal), {},
+            std::move(*query), std::move(pending->body),      std::move(pending->parameters)};
+  for (const auto& [name, raw] : call.parameters) {
+    // Text that cannot be a code is looked for as the empty one, which no link has.
+    if (name == "code" && !decode_code(raw, call.code)) call.code.clear();
+  }
   if (const auto* handler = std::get_if<Handler>(&pending->endpoint.handler)) return pending->reply((*handler)(call));
   std::get<LateHandler>(pending->endpoint.handler)(
       call, [pending](Result<http::Response> result) { pending->reply(std::move(result)); });

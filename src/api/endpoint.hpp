@@ -10,11 +10,12 @@
 #include "http/query.hpp"
 #include "http/request.hpp"
 #include "http/response.hpp"
+#include "http/router.hpp"
 #include "model/principal.hpp"
 
 namespace curto::api {
 
-// A call whose key, role and query parameters have been checked.
+// A call whose key or login, role and query parameters have been checked.
 struct Call {
   const http::Request& request;
   Principal principal;
@@ -22,6 +23,12 @@ struct Call {
   std::string code;
   http::Query query;
   std::string body;
+  http::PathParameters parameters;
+
+  // The path's {name}, decoded. Empty if it is not UTF-8 or has a control character.
+  [[nodiscard]] std::string parameter(std::string_view name) const;
+  // The same as a number, or 0, which nothing has, if it is none.
+  [[nodiscard]] std::int64_t id(std::string_view name = "id") const;
 };
 
 // Any thread may call it, once.
@@ -33,15 +40,27 @@ using LateHandler = std::function<void(const Call&, Reply)>;
 // Runs on the event loop, with no key, so that it answers however busy the pool is.
 using InstantHandler = std::function<http::Response()>;
 
+// Who may call an endpoint. For the last three, a body may have 16 KB instead of 8 MB, and the role is not looked at.
+enum class Access : std::uint8_t {
+  workspace,  // a key, or a login in a workspace that it picks
+  install,    // a key, or a login in no workspace, whose role is then operator or viewer
+  login,      // such a login, but no key
+  guest,      // anyone on the default domain, with an empty principal; a body must be sent as JSON
+  anyone,     // anyone on any domain, with an empty principal
+};
+
 struct Endpoint {
   http::Method method;
-  // One segment may be {code}.
+  // Segments may be {named}. Where two endpoints fit a call, the first one gets it.
   std::string_view path;
   // The least role that may call it.
   Role role = Role::operator_;
   // The query parameters that it takes. Any other is refused.
   std::vector<std::string_view> query;
   std::variant<Handler, LateHandler, InstantHandler> handler;
+  Access access = Access::workspace;
+  // For callers that are not ours to correct.
+  bool ignores_unknown_query = false;
 };
 
 using Endpoints = std::vector<Endpoint>;

@@ -2,18 +2,22 @@
 
 #include <array>
 
+#include "base/text.hpp"
+
 namespace curto::http {
 
-std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
-  const std::size_t open = pattern.find('{');
-  if (open == std::string_view::npos) return pattern == path ? std::optional(std::string_view{}) : std::nullopt;
-  const std::string_view before = pattern.substr(0, open);
-  const std::string_view after = pattern.substr(pattern.find('}') + 1);
-  if (path.size() <= before.size() + after.size() || !path.starts_with(before) || !path.ends_with(after)) {
-    return std::nullopt;
+std::optional<PathParameters> match_path(std::string_view pattern, std::string_view path) {
+  PathParameters parameters;
+  for (std::size_t open = pattern.find('{'); open != std::string_view::npos; open = pattern.find('{')) {
+    if (!path.starts_with(pattern.substr(0, open))) return std::nullopt;
+    path.remove_prefix(open);
+    pattern.remove_prefix(open + 1);
+    const std::string_view segment = path.substr(0, path.find('/'));
+    if (segment.empty()) return std::nullopt;
+    path.remove_prefix(segment.size());
+    parameters.emplace_back(take_until(pattern, '}'), segment);
   }
-  const std::string_view segment = path.substr(before.size(), path.size() - before.size() - after.size());
-  return segment.find('/') == std::string_view::npos ? std::optional(segment) : std::nullopt;
+  return pattern == path ? std::optional(std::move(parameters)) : std::nullopt;
 }
 
 std::string_view to_string(Method method) {

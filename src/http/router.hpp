@@ -1,14 +1,20 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "http/request.hpp"
 
 namespace curto::http {
 
-// Whether `path` fits `pattern`, of which one segment may be {named}. Returns that segment as it was sent.
-std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path);
+// Each {name} of a pattern, without its braces, and the segment that stands there, as it was sent.
+using PathParameters = std::vector<std::pair<std::string_view, std::string>>;
+
+// Whether `path` fits `pattern`, whose segments may be {named}. The names borrow from `pattern`.
+std::optional<PathParameters> match_path(std::string_view pattern, std::string_view path);
 
 // What serves GET also serves HEAD.
 constexpr bool serves(Method offered, Method asked) {

@@ -11,12 +11,18 @@ constexpr std::string_view status_line(int status) {
       return "HTTP/1.1 200 OK\r\n";
     case 201:
       return "HTTP/1.1 201 Created\r\n";
+    case 202:
+      return "HTTP/1.1 202 Accepted\r\n";
     case 204:
       return "HTTP/1.1 204 No Content\r\n";
     case 301:
       return "HTTP/1.1 301 Moved Permanently\r\n";
     case 302:
       return "HTTP/1.1 302 Found\r\n";
+    case 303:
+      return "HTTP/1.1 303 See Other\r\n";
+    case 304:
+      return "HTTP/1.1 304 Not Modified\r\n";
     case 307:
       return "HTTP/1.1 307 Temporary Redirect\r\n";
     case 308:

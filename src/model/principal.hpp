@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/ids.hpp"
 
 namespace curto {
+
+// Numbered from 1, and never reused.
+using UserId = std::int64_t;
+using KeyId = std::int64_t;
 
 // Each may do all that those before it may. An operator runs the install.
 enum class Role : std::uint8_t { viewer, editor, owner, operator_ };
@@ -16,10 +21,18 @@ std::optional<Role> parse_role(std::string_view text);
 
 // Who is acting.
 struct Principal {
+  // 0 for a login whose call needs no workspace.
   WorkspaceId workspace = 0;
   Role role = Role::viewer;
-  // None for a command that is run on the store itself.
-  std::optional<std::int64_t> key;
+  // A login has a user, a key that a user made has both, and a command that is run on the store itself has neither.
+  std::optional<KeyId> key;
+  std::optional<UserId> user;
+  // Empty for a command.
+  std::string request_id;
+
+  [[nodiscard]] bool is_operator() const { return role == Role::operator_; }
+  [[nodiscard]] bool is_login() const { return user && !key; }
+  [[nodiscard]] bool is_command() const { return !user && !key; }
 };
 
 }  // namespace curto

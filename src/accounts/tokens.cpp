@@ -1,0 +1,19 @@
+#include "accounts/tokens.hpp"
+
+#include <sodium.h>
+
+#include "base/crypto.hpp"
+
+namespace curto {
+
+std::string new_token() { return to_base64(random_bytes(24)); }
+
+std::string derive_token(std::string_view token, std::string_view purpose) {
+  return to_base64(sha256(std::string(purpose).append(" ").append(token)));
+}
+
+bool same_secret(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+}  // namespace curto
