@@ -10,8 +10,6 @@ namespace {
 
 using Results = std::vector<Result<CreatedLink>>;
 
-constexpr std::size_t kMaxBulkItems = 1000;
-
 // The standard writes it in quotes; most clients do not.
 std::string_view idempotency_header(const Call& call) {
   const std::string_view value = call.request.header("idempotency-key");
@@ -21,7 +19,9 @@ std::string_view idempotency_header(const Call& call) {
 
 Result<CreateRequest> read_request(const json::value& value, const Call& call) {
   Fields fields(value);
-  CreateRequest request{.input = read_link_input(fields),
+  Result<LinkInput> input = read_link_input(fields, value);
+  if (!input) return input.error();
+  CreateRequest request{.input = std::move(*input),
                         .domain = fields.text("domain").value_or(std::string(call.query.text("domain"))),
                         .idempotency_key = fields.text("idempotency_key").value_or(""),
                         .reuse_existing = fields.boolean("reuse_existing").value_or(false)};
@@ -76,9 +76,7 @@ Result<http::Response> respond_bulk(const Results& results, json::array items) {
     const auto befell = [kind](const Result<CreatedLink>& result) { return !result && result.error().kind == kind; };
     if (!results.empty() && std::ranges::all_of(results, befell)) return results.front().error();
   }
-  json::value body(json::object_kind);
-  body.get_object()["items"] = std::move(items);
-  return json_response(200, body);
+  return items_response(std::move(items));
 }
 
 Result<std::vector<Result<CreateRequest>>> read_one(const json::value& body, const Call& call) {
@@ -97,8 +95,7 @@ Result<std::vector<Result<CreateRequest>>> read_bulk(const json::value& body, co
   Fields fields(body);
   const json::array* const items = fields.array("items");
   if (const Status read = fields.finish(); !read) return read.error();
-  if (items == nullptr) return invalid("items", "items is required.");
-  if (items->size() > kMaxBulkItems) return invalid("items", "items has more than the limit of 1,000 links.");
+  if (const Status counted = check_bulk_size(items, "items"); !counted) return counted.error();
   const std::string_view key = idempotency_header(call);
   std::vector<Result<CreateRequest>> requests;
   for (const json::value& item : *items) {
@@ -120,6 +117,14 @@ LateHandler make_handler(const Services& services, decltype(read_one)* read, Res
   };
 }
 
+Result<http::Response> check_alias(const Services& services, const Call& call) {
+  if (call.query.text("alias").empty()) return invalid("alias", "alias is required.");
+  const Status free = services.creator.check_alias(call.principal, call.query.text("alias"), call.query.text("domain"));
+  if (!free && free.error().field != "custom_alias") return free.error();
+  return json_response(
+      200, {{"available", static_cast<bool>(free)}, {"reason", free ? nullptr : json::value(free.error().message)}});
+}
+
 }  // namespace
 
 void add_create_endpoints(Endpoints& endpoints, const Services& services) {
@@ -132,6 +137,8 @@ void add_create_endpoints(Endpoints& endpoints, const Services& services) {
                        Role::editor,
                        {"domain"},
                        make_handler(services, read_bulk, respond_bulk)});
+  endpoints.push_back(
+      {http::Method::get, "/v1/alias-check", Role::editor, {"alias", "domain"}, with(services, check_alias)});
 }
 
 }  // namespace curto::api

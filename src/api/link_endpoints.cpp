@@ -34,17 +34,23 @@ Result<http::Response> list(const Services& services, const Call& call) {
       query.text("sort").empty() ? LinkOrder::newest : parse_name<LinkOrder>(kOrderNames, query.text("sort"));
   if (!order) return invalid("sort", "sort must be newest, oldest or clicks.");
 
-  const Result<LinkPage> page = services.finder.list(call.principal, {.search = search_text(services, query.text("q")),
-                                                                      .tag = std::string(trim(query.text("tag"))),
-                                                                      .status = status,
-                                                                      .order = *order,
-                                                                      .limit = static_cast<std::size_t>(*limit),
-                                                                      .cursor = std::string(query.text("cursor"))});
+  const std::optional<DomainId> domain = services.domains.find(query.text("domain"));
+  const std::string_view mine = query.text("mine");
+  if (!mine.empty() && mine != "true" && mine != "false") return invalid("mine", "mine must be true or false.");
+  // No link is on a domain that is not known.
+  if (!domain) return page_response({}, "");
+
+  const Result<LinkPage> page =
+      services.finder.list(call.principal, {.search = search_text(services, query.text("q")),
+                                            .tag = std::string(trim(query.text("tag"))),
+                                            .status = status,
+                                            .domain = query.text("domain").empty() ? std::nullopt : domain,
+                                            .mine = mine == "true",
+                                            .order = *order,
+                                            .limit = static_cast<std::size_t>(*limit),
+                                            .cursor = std::string(query.text("cursor"))});
   if (!page) return page.error();
-  json::value body(json::object_kind);
-  body.get_object()["items"] = links_json(services, page->links);
-  body.get_object()["next_cursor"] = page->next_cursor.empty() ? nullptr : json::value(page->next_cursor);
-  return json_response(200, body);
+  return page_response(links_json(services, page->links), page->next_cursor);
 }
 
 Result<http::Response> get(const Services& services, const Call& call) {
@@ -57,36 +63,45 @@ Result<http::Response> edit(const Services& services, const Call& call) {
   if (!name) return name.error();
   const Result<json::value> body = parse_json(call.body);
   if (!body) return body.error();
-  Fields fields(*body);
-  LinkInput input = read_link_input(fields);
-  const std::optional<std::string> status_name = fields.text("status");
-  if (const Status read = fields.finish(); !read) return read.error();
-  if (fields.is_null("long_url")) return invalid("long_url", "long_url cannot be null.");
-  const std::optional<LinkStatus> status = status_name ? parse_link_status(*status_name) : std::nullopt;
-  if (status_name && status != LinkStatus::active && status != LinkStatus::disabled) {
-    return invalid("status", "status can be set to active or disabled.");
-  }
-  const auto enabled = status ? std::optional(status == LinkStatus::active) : std::nullopt;
-  return show(services, services.editor.edit(call.principal, *name, std::move(input), enabled));
+  Result<LinkEdit> changes = read_link_edit(*body);
+  if (!changes) return changes.error();
+  const Result<LinkEditor::Results> edited = services.editor.edit(call.principal, {&*name, 1}, std::move(*changes));
+  return edited ? show(services, edited->front()) : edited.error();
 }
 
 Result<http::Response> erase(const Services& services, const Call& call) {
   const Result<LinkName> name = named_link(services, call);
   if (!name) return name.error();
-  const Status removed = services.editor.remove(call.principal, *name);
-  return removed ? Result<http::Response>({.status = 204}) : removed.error();
+  const LinkEditor::Results removed = services.editor.remove(call.principal, {&*name, 1});
+  return removed.front() ? Result<http::Response>({.status = 204}) : removed.front().error();
+}
+
+Result<http::Response> history(const Services& services, const Call& call) {
+  const Result<LinkName> name = named_link(services, call);
+  const Result<LinkHistory> found = name ? services.finder.history(call.principal, *name) : name.error();
+  if (!found) return found.error();
+  json::array short_urls;
+  for (const LinkName& one : found->names) short_urls.emplace_back(services.formatter.short_url(one));
+  json::array destinations;
+  for (const auto& [destination, since] : found->destinations) {
+    destinations.push_back({{"long_url", destination}, {"since", format_time(since)}});
+  }
+  return json_response(200, {{"short_urls", short_urls}, {"destinations", destinations}});
 }
 
 }  // namespace
 
 void add_link_endpoints(Endpoints& endpoints, const Services& services) {
   using http::Method;
-  const auto with = [&services](auto* handler) { return Handler(std::bind_front(handler, std::cref(services))); };
-  endpoints.push_back(
-      {Method::get, "/v1/links", Role::viewer, {"q", "tag", "status", "sort", "limit", "cursor"}, with(list)});
-  endpoints.push_back({Method::get, "/v1/links/{code}", Role::viewer, {"domain"}, with(get)});
-  endpoints.push_back({Method::patch, "/v1/links/{code}", Role::editor, {"domain"}, with(edit)});
-  endpoints.push_back({Method::delete_, "/v1/links/{code}", Role::editor, {"domain"}, with(erase)});
+  endpoints.push_back({Method::get,
+                       "/v1/links",
+                       Role::viewer,
+                       {"q", "tag", "status", "domain", "mine", "sort", "limit", "cursor"},
+                       with(services, list)});
+  endpoints.push_back({Method::get, "/v1/links/{code}", Role::viewer, {"domain"}, with(services, get)});
+  endpoints.push_back({Method::patch, "/v1/links/{code}", Role::editor, {"domain"}, with(services, edit)});
+  endpoints.push_back({Method::delete_, "/v1/links/{code}", Role::editor, {"domain"}, with(services, erase)});
+  endpoints.push_back({Method::get, "/v1/links/{code}/history", Role::viewer, {"domain"}, with(services, history)});
 }
 
 }  // namespace curto::api

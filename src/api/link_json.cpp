@@ -1,50 +1,96 @@
 #include "api/link_json.hpp"
 
+#include "model/code.hpp"
+
 namespace curto::api {
 namespace {
 
-json::value time_or_null(const std::optional<Time>& time) { return time ? json::value(format_time(*time)) : nullptr; }
-json::value text_or_null(std::string_view text) { return text.empty() ? nullptr : json::value(text); }
+constexpr std::size_t kMaxBulkItems = 1000;
+
+// Null clears a field.
+template <typename T>
+Clearable<T> clearable(Fields& fields, std::string_view name, std::optional<T> (Fields::*read)(std::string_view)) {
+  std::optional<T> value = (fields.*read)(name);
+  return value || fields.is_null(name) ? Clearable<T>(std::in_place, std::move(value)) : std::nullopt;
+}
 
 }  // namespace
 
 Result<LinkName> named_link(const Services& services, const Call& call) {
-  const Result<DomainId> domain = services.rules.find_domain(call.query.text("domain"));
+  const std::optional<DomainId> domain = services.domains.find(call.query.text("domain"));
   return domain ? Result<LinkName>({*domain, call.code}) : no_such_link();
 }
 
-LinkInput read_link_input(Fields& fields) {
+LinkName to_link_name(DomainId domain, std::string_view code) {
+  LinkName name{domain};
+  // Text that cannot be a code is looked for as the empty one, which no link has.
+  if (!decode_code(encode_code(code), name.code)) name.code.clear();
+  return name;
+}
+
+Result<LinkInput> read_link_input(Fields& fields, const json::value& body) {
   LinkInput input{
       .destination = fields.text("long_url"),
       .alias = fields.text("custom_alias"),
       .title = fields.text("title"),
       .tags = fields.texts("tags"),
+      .starts_at = clearable(fields, "starts_at", &Fields::time),
+      .expires_at = clearable(fields, "expires_at", &Fields::time),
       .redirect_type = fields.integer("redirect_type"),
       .forward_query = fields.boolean("forward_query"),
+      .forward_path = fields.boolean("forward_path"),
+      .max_clicks = clearable(fields, "max_clicks", &Fields::integer),
+      .password = clearable(fields, "password", &Fields::text),
   };
-  if (const std::optional<Time> expiry = fields.time("expires_at")) input.expires_at = expiry;
-  // Null clears what can be empty.
-  if (fields.is_null("expires_at")) input.expires_at.emplace();
   if (fields.is_null("title")) input.title.emplace();
   if (fields.is_null("tags")) input.tags.emplace();
+  if (fields.is_null("rules")) input.rules.emplace();
+  if (fields.array("rules") != nullptr) {
+    Result<Rules> rules = parse_rules(body.at("rules"));
+    if (!rules) return rules.error();
+    input.rules = std::move(*rules);
+  }
   return input;
 }
 
+Result<LinkEdit> read_link_edit(const json::value& body) {
+  Fields fields(body);
+  Result<LinkInput> input = read_link_input(fields, body);
+  if (!input) return input.error();
+  const std::optional<std::string> status = fields.text("status");
+  LinkEdit edit{.input = std::move(*input),
+                .enabled = status ? std::optional(*status == "active") : std::nullopt,
+                .domain = fields.text("domain"),
+                .add_tags = fields.texts("add_tags").value_or(std::vector<std::string>{}),
+                .remove_tags = fields.texts("remove_tags").value_or(std::vector<std::string>{})};
+  if (const Status read = fields.finish(); !read) return read.error();
+  if (fields.is_null("long_url")) return invalid("long_url", "long_url cannot be null.");
+  if (status && status != "active" && status != "disabled")
+    return invalid("status", "status can be set to active or disabled.");
+  return edit;
+}
+
+Status check_bulk_size(const json::array* items, const std::string& field) {
+  if (items == nullptr) return invalid(field, field + " is required.");
+  if (items->size() > kMaxBulkItems) return invalid(field, field + " has more than the limit of 1,000 links.");
+  return {};
+}
+
+http::Response items_response(json::array items) {
+  json::value body(json::object_kind);
+  body.get_object()["items"] = std::move(items);
+  return json_response(200, body);
+}
+
+http::Response page_response(json::array items, std::string_view next_cursor) {
+  json::value body(json::object_kind);
+  body.get_object()["items"] = std::move(items);
+  body.get_object()["next_cursor"] = next_cursor.empty() ? nullptr : json::value(next_cursor);
+  return json_response(200, body);
+}
+
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted) {
-  const LinkSettings& settings = link.settings;
-  json::object out(13);
-  out["short_url"] = services.url.short_url(link.name.code);
-  out["code"] = link.name.code;
-  out["long_url"] = settings.destination;
-  out["domain"] = services.url.domain();
-  out["custom_alias"] = text_or_null(link.is_alias ? std::string_view(link.name.code) : "");
-  out["title"] = text_or_null(settings.title);
-  out["tags"] = json::array(settings.tags.begin(), settings.tags.end());
-  out["status"] = to_string(link.status_at(services.clock.now()));
-  out["redirect_type"] = settings.redirect_type;
-  out["forward_query"] = settings.forward_query;
-  out["created_at"] = format_time(link.created_at);
-  out["expires_at"] = time_or_null(settings.expires_at);
+  json::object out = services.formatter.to_json(link, services.clock.now());
   out["clicks"] = counted ? json::value(link.imported_clicks + *counted) : nullptr;
   return out;
 }
@@ -52,9 +98,7 @@ json::object link_json(const Services& services, const Link& link, std::optional
 json::array links_json(const Services& services, std::span<const Link> links) {
   json::array out;
   if (links.empty()) return out;
-  std::vector<LinkId> ids(links.size());
-  std::ranges::transform(links, ids.begin(), &Link::id);
-  const Result<std::vector<std::int64_t>> totals = services.statistics.totals(links.front().workspace, ids);
+  const Result<std::vector<std::int64_t>> totals = services.statistics.totals(links.front().workspace, ids_of(links));
   for (const Link& link : links) {
     out.push_back(link_json(services, link, totals ? std::optional((*totals)[out.size()]) : std::nullopt));
   }

@@ -12,8 +12,18 @@ namespace curto::api {
 // The link that the path's {code} and the query's `domain` name.
 Result<LinkName> named_link(const Services& services, const Call& call);
 
+// For a code that is given in a body.
+LinkName to_link_name(DomainId domain, std::string_view code);
+
 // The fields that a create and an edit share.
-LinkInput read_link_input(Fields& fields);
+Result<LinkInput> read_link_input(Fields& fields, const json::value& body);
+Result<LinkEdit> read_link_edit(const json::value& body);
+
+// `items` is a bulk call's array, or null if it is missing.
+Status check_bulk_size(const json::array* items, const std::string& field);
+http::Response items_response(json::array items);
+// An empty cursor ends the list.
+http::Response page_response(json::array items, std::string_view next_cursor);
 
 // `counted` is the link's clicks in the statistics, where they are known.
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "api/endpoint.hpp"
 #include "base/worker_pool.hpp"
 #include "links/link_creator.hpp"
 #include "links/link_editor.hpp"
 #include "links/link_finder.hpp"
+#include "links/tag_service.hpp"
 #include "model/public_url.hpp"
 
 namespace curto::api {
@@ -12,13 +14,20 @@ namespace curto::api {
 struct Services {
   const PublicUrl& url;
   const Clock& clock;
-  const LinkRules& rules;
+  DomainDirectory& domains;
+  const LinkFormatter& formatter;
+  const LinkChecker& checker;
   LinkCreator& creator;
   LinkEditor& editor;
   LinkFinder& finder;
+  TagService& tags;
   Statistics& statistics;
   // The one that handlers run on.
   WorkerPool& pool;
 };
+
+inline Handler with(const Services& services, Result<http::Response> (*handler)(const Services&, const Call&)) {
+  return std::bind_front(handler, std::cref(services));
+}
 
 }  // namespace curto::api

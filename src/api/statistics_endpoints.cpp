@@ -53,8 +53,9 @@ Result<Totals> add_up(const Services& services, const Call& call, const Question
   const std::string_view domain_name = call.query.text("domain");
   if (tag.empty() == domain_name.empty()) return invalid("tag", "Give either tag or domain.");
   if (tag.empty()) {
-    const Result<DomainId> domain = services.rules.find_domain(domain_name);
-    if (!domain) return domain.error();
+    const std::optional<DomainId> domain = services.domains.find(domain_name);
+    // Another workspace's domain and one that is not known give the same answer.
+    if (!domain) return Totals{};
     return services.statistics.sum_of_domain(question.scope.workspace, *domain, question.period);
   }
   const Result<std::vector<LinkId>> links = services.finder.tagged(call.principal, tag);

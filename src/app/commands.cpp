@@ -41,10 +41,14 @@ Status shorten(const Settings& settings, const std::string& destination, const s
   if (!principal) return principal.error();
 
   std::promise<Result<CreatedLink>> outcome;
-  WritePath writes(settings, *url, *stores, system_clock(), kIdBlock,
-                   [shared = stores->shared_cache.get()](FeedPosition position, std::span<const Lookup> changed) {
-                     if (shared != nullptr) std::ignore = shared->put(position, changed);
-                   });
+  DomainDirectory domains(*stores->for_queries, *url);
+  if (Status read = domains.refresh(); !read) return read;
+  PolicyService policies(*stores->for_queries, system_clock());
+  PasswordHasher hasher(1);
+  const auto publish = [shared = stores->shared_cache.get()](FeedPosition position, std::span<const Lookup> changed) {
+    if (shared != nullptr) std::ignore = shared->put(position, changed);
+  };
+  WritePath writes({settings, *url, *stores, system_clock(), domains, policies, hasher, kIdBlock, publish});
   writes.creator.create(
       *principal, {CreateRequest{.input = {.destination = destination, .alias = alias}}},
       [&](std::vector<Result<CreatedLink>> results) { outcome.set_value(std::move(results.front())); });

@@ -7,9 +7,9 @@
 #include "api/dispatcher.hpp"
 #include "api/services.hpp"
 #include "app/analytics_parts.hpp"
+#include "app/read_path.hpp"
 #include "app/write_path.hpp"
 #include "links/housekeeper.hpp"
-#include "redirect/resolver.hpp"
 
 namespace curto {
 
@@ -39,12 +39,10 @@ class Node {
   Stores stores_;
   std::unique_ptr<AnalyticsParts> analytics_;
 
-  LocalCache cache_;
-  RouteSources sources_;
-  FeedFollower follower_{sources_, clock_};
-  RouteLoader loader_{sources_, follower_, clock_};
-  std::optional<Resolver> resolver_;
+  ReadPath read_path_{settings_, url_, stores_, clock_};
 
+  PasswordHasher hasher_{settings_.threads};
+  PolicyService policies_{*stores_.for_queries, clock_};
   KeyService keys_{*stores_.for_queries, clock_};
   WorkerPool api_pool_;
   std::optional<WritePath> write_path_;
@@ -52,8 +50,6 @@ class Node {
   std::optional<api::Services> services_;
   std::optional<api::Dispatcher> dispatcher_;
 
-  std::optional<Periodic> following_;
-  std::optional<Periodic> updating_shared_cache_;
   std::optional<Periodic> checking_lineage_;
   std::optional<Housekeeper> housekeeper_;
 };

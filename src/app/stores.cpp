@@ -29,13 +29,16 @@ Status open_on_sqlite(Stores& stores, const Settings& settings) {
 Status open_on_postgres(Stores& stores, const Settings& settings, const Clock& clock) {
   // A redirect node with no replicas of its own may be pointed straight at one.
   const bool needs_primary = writes(settings) || !settings.replicas.empty();
+  // A far region must be able to start nodes while the primary is gone.
+  const bool may_be_down = !writes(settings) && !settings.replicas.empty();
   const std::initializer_list<std::pair<std::shared_ptr<Database>*, Duration>> pools{
       {&stores.for_writes, kWriteTimeout},
       {&stores.for_queries, kQueryTimeout},
       {&stores.for_redirects, kRedirectTimeout}};
   for (const auto& [pool, timeout] : pools) {
-    auto opened =
-        open_postgres({settings.database, "database", settings.database_connections, timeout, needs_primary}, clock);
+    auto opened = open_postgres({settings.database, "database", settings.database_connections,
+                                 may_be_down ? kRedirectTimeout : timeout, needs_primary, may_be_down},
+                                clock);
     if (!opened) return opened.error();
     *pool = std::move(*opened);
   }
@@ -46,6 +49,17 @@ Status open_on_postgres(Stores& stores, const Settings& settings, const Clock& c
     if (!opened) return opened.error();
     stores.replicas.push_back(std::move(*opened));
   }
+  return {};
+}
+
+// Only reads where there is nothing to do.
+Status prepare_schema(Stores& stores, Database& database) {
+  const Result<std::int64_t> version = migrate(database, kLinkSchema);
+  if (!version) return version.error();
+  const Result<bool> distributed = database.dialect() == Dialect::postgres ? distribute_links(database) : false;
+  if (!distributed) return distributed.error();
+  stores.schema_version = *version;
+  stores.distributed = *distributed;
   return {};
 }
 
@@ -62,18 +76,13 @@ Result<Stores> open_stores(const Settings& settings, const Clock& clock) {
     stores.shared_cache = std::move(*cache);
   }
 
-  Database& primary = *stores.for_writes;
-  const Result<std::int64_t> version = migrate(primary, kLinkSchema);
-  if (!version) return version.error();
-  stores.schema_version = *version;
-  if (primary.dialect() == Dialect::postgres) {
-    const Result<bool> distributed = distribute_links(primary);
-    if (!distributed) return distributed.error();
-    stores.distributed = *distributed;
+  Status ready = prepare_schema(stores, *stores.for_writes);
+  for (const auto& replica : stores.replicas) {
+    const bool primary_is_down = !ready && ready.error().kind == ErrorKind::unavailable;
+    if (primary_is_down && !writes(settings) && prepare_schema(stores, *replica)) ready = {};
   }
-  if (writes(settings)) {
-    if (const Status checked = install::check_lineage(primary, clock.now()); !checked) return checked.error();
-  }
+  if (ready && writes(settings)) ready = install::check_lineage(*stores.for_writes, clock.now());
+  if (!ready) return ready.error();
   return stores;
 }
 

@@ -2,28 +2,49 @@
 
 #include "app/stores.hpp"
 #include "links/link_creator.hpp"
-#include "links/link_editor.hpp"
+#include "links/link_journal.hpp"
+#include "links/tag_service.hpp"
 
 namespace curto {
 
 // The services that change links, wired the same way for the server and for commands.
 struct WritePath {
-  WritePath(const Settings& settings, const PublicUrl& url, const Stores& stores, const Clock& clock,
-            std::int64_t first_id_block, GroupCommit::Publisher publish)
-      : rules(settings, url),
-        limiter(settings.create_per_minute, clock),
-        codes(*stores.for_writes, {settings.region, settings.code_length, first_id_block}, clock),
-        writer(*stores.for_writes, stores.distributed, clock, std::move(publish)) {}
+  struct Needs {
+    const Settings& settings;
+    const PublicUrl& url;
+    const Stores& stores;
+    const Clock& clock;
+    DomainDirectory& domains;
+    PolicyService& policies;
+    PasswordHasher& hasher;
+    std::int64_t first_id_block;
+    decltype(GroupCommit::Hooks::publish) publish;
+  };
+
+  explicit WritePath(const Needs& needs)
+      : formatter(needs.url, needs.domains),
+        checker(needs.settings, needs.url, needs.domains, needs.hasher),
+        limiter(needs.settings.create_per_minute, needs.clock),
+        codes(*needs.stores.for_writes, {needs.settings.region, needs.settings.code_length, needs.first_id_block},
+              needs.clock),
+        writer(*needs.stores.for_writes, needs.stores.distributed, needs.clock,
+               {[this](Transaction& transaction) { write_journal(transaction, formatter); }, needs.publish}),
+        creator(
+            {checker, needs.domains, needs.policies, limiter, codes, *needs.stores.for_queries, writer, needs.clock}),
+        editor(checker, needs.domains, needs.policies, writer),
+        tags(*needs.stores.for_queries, editor, needs.clock) {}
 
   // Jobs that are still queued use the creator and the editor.
   ~WritePath() { writer.stop(); }
 
-  LinkRules rules;
+  LinkFormatter formatter;
+  LinkChecker checker;
   CreateLimiter limiter;
   CodeAllocator codes;
   GroupCommit writer;
-  LinkCreator creator{rules, limiter, codes, writer};
-  LinkEditor editor{rules, writer};
+  LinkCreator creator;
+  LinkEditor editor;
+  TagService tags;
 };
 
 }  // namespace curto

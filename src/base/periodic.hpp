@@ -35,4 +35,7 @@ class Periodic {
   std::jthread thread_;
 };
 
+// For a task that does all of its work each time.
+inline Result<bool> nothing_more(const Status& done) { return done ? Result<bool>(false) : done.error(); }
+
 }  // namespace curto

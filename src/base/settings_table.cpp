@@ -62,7 +62,8 @@ constexpr auto kTable = std::to_array<Setting>({
     {"database_connections", "8", "The most connections that each of a node's pools opens.", "a number from 2 to 256",
      parsed<&Settings::database_connections, values::number, 2, 256>},
     {"redis", "", "The URL of the Redis or Valkey that nodes share as a cache.", "", text<&Settings::redis>, true},
-    {"redis_prefix", "curto", "What the names of curto's keys in Redis start with.", "", text<&Settings::redis_prefix>},
+    {"redis_prefix", "curto:", "What the names of curto's keys in Redis start with.", "",
+     text<&Settings::redis_prefix>},
     {"region", "0", "The range of IDs that this node leases from.", "a number from 0 to 31",
      parsed<&Settings::region, values::number, 0, 31>},
 

@@ -65,6 +65,9 @@ inline char take_decoded_byte(std::string_view& text) {
   return byte ? static_cast<char>(*byte) : first;
 }
 
+// As in a query or a form, where a plus sign is a space.
+std::string form_decode(std::string_view text);
+
 // Appends `text`, with %XX for each byte that `keep` rejects.
 template <typename Keep>
 void percent_encode(std::string_view text, Keep keep, std::string& out) {

@@ -9,12 +9,6 @@
 namespace curto::http {
 namespace {
 
-std::string form_decode(std::string_view raw) {
-  std::string spaced(raw);
-  std::ranges::replace(spaced, '+', ' ');
-  return percent_decode(spaced);
-}
-
 bool is_plain_text(std::string_view text) { return is_utf8(text) && !has_control_character(text); }
 
 }  // namespace

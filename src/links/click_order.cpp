@@ -83,9 +83,7 @@ class Walk {
   }
 
   Result<std::vector<Ranked>> rank(std::vector<Link> links) {
-    std::vector<LinkId> ids(links.size());
-    std::ranges::transform(links, ids.begin(), &Link::id);
-    const Result<std::vector<std::int64_t>> clicks = statistics_.totals(filter_.workspace, ids);
+    const Result<std::vector<std::int64_t>> clicks = statistics_.totals(filter_.workspace, ids_of(links));
     if (!clicks) return clicks.error();
     std::vector<Ranked> ranked;
     for (Link& link : links)
@@ -104,8 +102,7 @@ class Walk {
 Result<RankedPage> page_by_clicks(Database& primary, Statistics& statistics, const link_search::Filter& filter,
                                   const std::optional<RankedPlace>& after, std::size_t limit) {
   Walk walk(primary, statistics, filter, after);
-  const bool narrow =
-      !filter.words.empty() || !filter.tag.empty() || (filter.status && filter.status != LinkStatus::active);
+  const bool narrow = !filter.tag.empty() || filter.is_narrow_besides_tag();
   Status status = narrow ? walk.take_all() : Status{};
   for (int steps = 0; status && !walk.finished && walk.found.size() <= limit && steps < kMaxSteps; ++steps) {
     status = walk.step(steps < 2 ? limit + 1 : kStep);

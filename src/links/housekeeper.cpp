@@ -3,17 +3,24 @@
 #include "store/change_feed.hpp"
 #include "store/idempotency_store.hpp"
 #include "store/link_search.hpp"
-#include "store/link_store.hpp"
+#include "store/link_sweep.hpp"
 
 namespace curto {
 
-Housekeeper::Housekeeper(Database& primary, const Clock& clock)
-    : task_("Housekeeping", std::chrono::seconds(1), [&primary, &clock] { return step(primary, clock.now()); }) {}
+Housekeeper::Housekeeper(Database& primary, const Clock& clock, EraseClicks erase_clicks)
+    : sweeping_("Housekeeping", std::chrono::seconds(1), [&primary, &clock, erase_clicks = std::move(erase_clicks)] {
+        return step(primary, clock.now(), erase_clicks);
+      }) {
+  if (primary.dialect() != Dialect::sqlite) return;
+  // Often, since a search has to read all that a burst of creates leaves waiting.
+  indexing_.emplace("Search index", Duration(100), [&primary] { return link_search::index_new_links(primary); });
+}
 
-Result<bool> Housekeeper::step(Database& primary, Time now) {
+Result<bool> Housekeeper::step(Database& primary, Time now, const EraseClicks& erase_clicks) {
   bool more = false;
-  for (const Result<bool>& done : {link_store::mark_expired(primary, now), link_search::index_new_links(primary),
-                                   change_feed::prune(primary, now), idempotency_store::prune(primary, now)}) {
+  for (const Result<bool>& done :
+       {link_sweep::mark_expired(primary, now), link_sweep::clear_erased(primary, now, erase_clicks),
+        change_feed::prune(primary, now), idempotency_store::prune(primary, now)}) {
     if (!done) return done;
     more |= *done;
   }

@@ -1,9 +1,10 @@
 #include "links/link_creator.hpp"
 
 #include <fmt/core.h>
+#include <map>
 
 #include "base/text.hpp"
-#include "links/alias_claim.hpp"
+#include "links/link_claims.hpp"
 #include "model/route.hpp"
 #include "store/idempotency_store.hpp"
 #include "store/link_store.hpp"
@@ -15,6 +16,8 @@ namespace {
 constexpr std::size_t kMaxIdempotencyKeyCharacters = 255;
 // After this many taken codes in a row, the space of that length is nearly full, and the next code is longer.
 constexpr unsigned kTriesForALength = 8;
+// Each takes tens of milliseconds to hash.
+constexpr std::size_t kMaxPasswordsInACall = 20;
 
 std::optional<Link> find_reusable(Transaction& transaction, const Link& wanted) {
   const std::string settings = fingerprint(wanted.settings, "");
@@ -36,16 +39,8 @@ bool suits_generated_code(std::string_view routes, std::string_view code) {
   return true;
 }
 
-Route to_route(const Link& link) {
-  return {.link = link.id,
-          .workspace = link.workspace,
-          .code = link.name.code,
-          .destination = link.settings.destination,
-          .expires_at = link.settings.expires_at.value_or(Time::max()),
-          .redirect_type = link.settings.redirect_type,
-          .is_alias = link.is_alias,
-          .is_active = link.status == LinkStatus::active,
-          .forwards_query = link.settings.forward_query};
+Error key_was_used() {
+  return invalid("idempotency_key", "This idempotency key was used in the last 24 hours for another request.");
 }
 
 }  // namespace
@@ -57,18 +52,24 @@ struct LinkCreator::Plan {
 };
 
 struct LinkCreator::Batch {
+  Principal principal;
+  std::shared_ptr<const WorkspacePolicy> policy;
+  Done done;
   std::vector<Result<CreatedLink>> results;
   std::size_t unfinished = 0;
-  Done done;
+  // By password.
+  std::map<std::string, std::string> hashes;
 };
 
 void LinkCreator::create(const Principal& principal, std::vector<Result<CreateRequest>> requests, Done done) {
-  const auto batch = std::make_shared<Batch>(Batch{.done = std::move(done)});
+  Result<std::shared_ptr<const WorkspacePolicy>> policy = parts_.policies.get(principal.workspace);
+  if (!policy) return done({requests.size(), policy.error()});
+  const auto batch = std::make_shared<Batch>(Batch{principal, std::move(*policy), std::move(done)});
   std::vector<GroupCommit::Job> jobs;
   // Once there is no code, the rest of a bulk call must not each wait for one.
   std::optional<Error> outage;
   for (Result<CreateRequest>& request : requests) {
-    Result<Plan> planned = request ? (outage ? *outage : plan(principal, std::move(*request))) : request.error();
+    Result<Plan> planned = request ? (outage ? *outage : plan(*batch, std::move(*request))) : request.error();
     if (!planned) {
       if (planned.error().kind == ErrorKind::unavailable) outage = planned.error();
       batch->results.emplace_back(planned.error());
@@ -78,7 +79,7 @@ void LinkCreator::create(const Principal& principal, std::vector<Result<CreateRe
     batch->results.emplace_back(CreatedLink{});
     jobs.push_back({.work =
                         [this, batch, index, plan = std::move(*planned)](Transaction& transaction) {
-                          batch->results[index] = write(transaction, plan);
+                          batch->results[index] = write(transaction, *batch, plan);
                           return Status{};
                         },
                     .done =
@@ -89,42 +90,87 @@ void LinkCreator::create(const Principal& principal, std::vector<Result<CreateRe
   }
   batch->unfinished = jobs.size();
   if (jobs.empty()) return batch->done(std::move(batch->results));
-  writer_.submit(std::move(jobs));
+  parts_.writer.submit(std::move(jobs));
 }
 
-Result<LinkCreator::Plan> LinkCreator::plan(const Principal& principal, CreateRequest request) {
+Status LinkCreator::check_alias(const Principal& principal, std::string_view alias, std::string_view domain) {
+  const auto policy = parts_.policies.get(principal.workspace);
+  if (!policy) return policy.error();
+  const Result<std::string> code = parts_.checker.check_alias(alias, **policy);
+  if (!code) return code.error();
+  const Result<DomainId> id = parts_.domains.find_usable(principal.workspace, domain);
+  if (!id) return id.error();
+  const Result<std::string> routes = parts_.primary.fetch(
+      [&](Connection& connection) { return route_store::read(connection, lookup_key({*id, *code})); });
+  return routes ? check_alias_is_free(*routes, *code, principal.workspace) : routes.error();
+}
+
+Result<LinkCreator::Plan> LinkCreator::plan(Batch& batch, CreateRequest request) {
+  const Principal& principal = batch.principal;
   LinkInput& input = request.input;
   if (!input.destination) return invalid("long_url", "long_url is required.");
-  if (const Status checked = rules_.check(input); !checked) return checked.error();
-  const Result<DomainId> domain = rules_.find_domain(request.domain);
+  if (const Status checked = parts_.checker.check(input, *batch.policy); !checked) return checked.error();
+  const Result<DomainId> domain = parts_.domains.find_usable(principal.workspace, request.domain);
   if (!domain) return domain.error();
   Result<std::string> key = parse_line(request.idempotency_key, "idempotency_key", kMaxIdempotencyKeyCharacters);
   if (!key) return key.error();
-  if (const Status admitted = limiter_.admit(principal); !admitted) return admitted.error();
-  Result<CodeAllocator::Allocation> allocation = codes_.next();
+  request.idempotency_key = std::move(*key);
+  if (const Status admitted = parts_.limiter.admit(principal, batch.policy->quotas); !admitted) return admitted.error();
+  if (const Status hashed = hash_password(batch, request); !hashed) return hashed.error();
+  Result<CodeAllocator::Allocation> allocation = parts_.codes.next();
   if (!allocation) return allocation.error();
 
   Link link{.id = allocation->id,
             .workspace = principal.workspace,
             .creator_key = principal.key,
+            .creator_user = principal.user,
             .name = {*domain, input.alias.value_or(std::move(allocation->code))},
             .is_alias = input.alias.has_value()};
   input.apply_to(link.settings);
-  return Plan{std::move(link), std::move(*key), request.reuse_existing};
+  if (const Status consistent = check_consistency(link); !consistent) return consistent.error();
+  const bool reuse = request.reuse_existing && link.settings.password_hash.empty();
+  return Plan{std::move(link), std::move(request.idempotency_key), reuse};
 }
 
-Result<CreatedLink> LinkCreator::write(Transaction& transaction, const Plan& plan) {
+Status LinkCreator::hash_password(Batch& batch, CreateRequest& request) {
+  if (!request.input.password || !*request.input.password) return {};
+  std::string& password = **request.input.password;
+  if (batch.hashes.size() >= kMaxPasswordsInACall && !batch.hashes.contains(password)) {
+    return invalid("password", fmt::format("One call can have at most {} different passwords.", kMaxPasswordsInACall));
+  }
+  std::string& hash = batch.hashes[password];
+
+  // An idempotency key's record holds nothing of a password, so a retry's is checked against its link's own hash.
+  const Result<std::optional<Link>> earlier = parts_.primary.fetch([&](Connection& connection) {
+    const auto record =
+        idempotency_store::find(connection, batch.principal.workspace, request.idempotency_key, parts_.clock.now());
+    return record ? link_store::find(connection, record->link) : std::nullopt;
+  });
+  if (!earlier) return earlier.error();
+  if (const std::optional<Link>& link = *earlier; link && (hash.empty() || link->settings.password_hash != hash)) {
+    const Result<bool> same = parts_.checker.is_password_of(*link, password);
+    if (!same || !*same) return same ? key_was_used() : same.error();
+    hash = link->settings.password_hash;
+  }
+  if (hash.empty()) {
+    if (Status hashed = parts_.checker.hash_password(request.input); !hashed) return hashed;
+    hash = **request.input.password;
+  }
+  request.input.password = hash;
+  return {};
+}
+
+Result<CreatedLink> LinkCreator::write(Transaction& transaction, const Batch& batch, const Plan& plan) {
   const Link& wanted = plan.link;
   const bool idempotent = !plan.idempotency_key.empty();
   std::string request_hash;
   if (idempotent) {
     request_hash = fingerprint(wanted.settings, fmt::format("{} {:d} {}", wanted.name.domain, plan.reuse_existing,
                                                             wanted.is_alias ? wanted.name.code : ""));
+    idempotency_store::lock(transaction.connection, wanted.workspace, plan.idempotency_key);
     const auto earlier =
         idempotency_store::find(transaction.connection, wanted.workspace, plan.idempotency_key, transaction.now);
-    if (earlier && earlier->request_hash != request_hash) {
-      return invalid("idempotency_key", "This idempotency key was used in the last 24 hours for another request.");
-    }
+    if (earlier && earlier->request_hash != request_hash) return key_was_used();
     if (std::optional<Link> link = earlier ? link_store::find(transaction.connection, earlier->link) : std::nullopt) {
       return CreatedLink{std::move(*link), false};
     }
@@ -134,7 +180,7 @@ Result<CreatedLink> LinkCreator::write(Transaction& transaction, const Plan& pla
     return invalid("expires_at", "expires_at is in the past.");
 
   std::optional<Link> reused = plan.reuse_existing ? find_reusable(transaction, wanted) : std::nullopt;
-  Result<CreatedLink> created = reused ? CreatedLink{std::move(*reused), false} : insert(transaction, wanted);
+  Result<CreatedLink> created = reused ? CreatedLink{std::move(*reused), false} : insert(transaction, batch, wanted);
   if (created && idempotent) {
     idempotency_store::insert(transaction.connection, wanted.workspace, plan.idempotency_key,
                               {request_hash, created->link.name}, transaction.now);
@@ -142,7 +188,8 @@ Result<CreatedLink> LinkCreator::write(Transaction& transaction, const Plan& pla
   return created;
 }
 
-Result<CreatedLink> LinkCreator::insert(Transaction& transaction, Link link) {
+Result<CreatedLink> LinkCreator::insert(Transaction& transaction, const Batch& batch, Link link) {
+  if (const Status room = check_link_quota(transaction, link.workspace, *batch.policy); !room) return room.error();
   Lookup lookup{lookup_key(link.name)};
   // A generated code needs no lock: no other node has its ID, and the unique index settles a race with an alias.
   if (link.is_alias) transaction.connection.lock(lookup.key);
@@ -152,7 +199,7 @@ Result<CreatedLink> LinkCreator::insert(Transaction& transaction, Link link) {
       return free.error();
   }
   for (unsigned tries = 1; !link.is_alias && !suits_generated_code(lookup.routes, link.name.code); ++tries) {
-    Result<CodeAllocator::Allocation> allocation = codes_.next_at_once(tries / kTriesForALength);
+    Result<CodeAllocator::Allocation> allocation = parts_.codes.next_at_once(tries / kTriesForALength);
     if (!allocation) return allocation.error();
     link.id = allocation->id;
     link.name.code = std::move(allocation->code);
@@ -161,8 +208,9 @@ Result<CreatedLink> LinkCreator::insert(Transaction& transaction, Link link) {
   }
   link.created_at = transaction.now;
   link_store::insert(transaction.connection, link);
-  append_route(lookup.routes, to_route(link));
+  append_route(lookup.routes, link);
   transaction.changed.push_back(std::move(lookup));
+  transaction.events.push_back({batch.principal, std::nullopt, link});
   return CreatedLink{std::move(link)};
 }
 

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "links/alias_claim.hpp"
+#include "links/link_claims.hpp"
 #include "model/route.hpp"
+#include "store/click_limit_store.hpp"
 #include "store/link_store.hpp"
 #include "store/route_store.hpp"
 
@@ -16,28 +17,44 @@ namespace {
 // Each edit rewrites a row for each code.
 constexpr std::size_t kMaxCodesOfALink = 100;
 
-Status apply_edit(Link& link, const LinkInput& input, std::optional<bool> enabled, Time now) {
-  if (link.deleted_at && !enabled.has_value()) return no_such_link();
+// The tags of `link`, less `removed`, with `added`.
+Status change_tags(Link& link, const std::vector<std::string>& removed, const std::vector<std::string>& added) {
+  std::vector<std::string>& tags = link.settings.tags;
+  std::erase_if(tags, [&](const std::string& tag) { return std::ranges::find(removed, tag) != removed.end(); });
+  std::ranges::copy_if(added, std::back_inserter(tags),
+                       [&](const std::string& tag) { return std::ranges::find(tags, tag) == tags.end(); });
+  const Result<std::vector<std::string>> checked = parse_tags(tags);
+  return checked ? Status{} : checked.error();
+}
+
+Status apply_edit(Link& link, const LinkEdit& edit, Time now) {
+  if (link.deleted_at && !edit.enabled.has_value()) return no_such_link();
   if (link.status == LinkStatus::taken_down) {
     return Error{.kind = ErrorKind::forbidden, .message = "This link was taken down, so it cannot be changed."};
   }
   const bool was_deleted = std::exchange(link.deleted_at, std::nullopt).has_value();
-  input.apply_to(link.settings);
-  if (input.alias && *input.alias != link.name.code) {
-    link.name.code = *input.alias;
-    link.is_alias = link.is_renamed = true;
+  edit.input.apply_to(link.settings);
+  if (Status tagged = change_tags(link, edit.remove_tags, edit.add_tags); !tagged) return tagged;
+  if (edit.input.alias && *edit.input.alias != link.name.code) {
+    link.name.code = *edit.input.alias;
+    link.is_alias = true;
   }
-  if (enabled.has_value()) link.status = *enabled ? LinkStatus::active : LinkStatus::disabled;
+  if (edit.enabled.has_value()) link.status = *edit.enabled ? LinkStatus::active : LinkStatus::disabled;
   if (link.status == LinkStatus::expired) link.status = LinkStatus::active;
   link.status = link.status_at(now);
-  if (enabled == true && link.status == LinkStatus::expired && !was_deleted) {
-    return invalid("expires_at", "This link is past its expiry. Give a later expires_at, or null, to bring it back.");
+  if (edit.enabled == true && link.status == LinkStatus::expired && !was_deleted) {
+    const bool by_time = link.settings.expires_at && *link.settings.expires_at <= now;
+    return by_time ? invalid("expires_at",
+                             "This link is past its expiry. Give a later expires_at, or null, to bring it back.")
+                   : invalid("max_clicks",
+                             "This link has used up its clicks. Give a higher max_clicks, or null, to bring it back.");
   }
-  return {};
+  return check_consistency(link);
 }
 
 // Stores `after`, and tells the transaction what each of the link's codes now leads to.
-Status store(Transaction& transaction, const Link& before, const Link& after) {
+Status store(Transaction& transaction, const Link& before, Link& after) {
+  after.is_renamed |= after.name != before.name;
   Connection& connection = transaction.connection;
   const std::vector<LinkName> names = link_store::names(connection, before);
   // Sorted, so that two edits take their locks in the same order.
@@ -61,41 +78,73 @@ Status store(Transaction& transaction, const Link& before, const Link& after) {
 
 Error no_such_link() { return {.kind = ErrorKind::not_found, .message = "There is no link with that code."}; }
 
-Result<Link> LinkEditor::edit(const Principal& principal, const LinkName& name, LinkInput input,
-                              std::optional<bool> enabled) {
+Result<LinkEditor::Results> LinkEditor::edit(const Principal& principal, std::span<const LinkName> names,
+                                             LinkEdit edit) {
+  const auto policy = policies_.get(principal.workspace);
+  if (!policy) return policy.error();
+  if (edit.input.alias && names.size() > 1) return invalid("custom_alias", "Only one link can have an alias.");
   // A form may send back the code that the link has, which the alias policy must not judge anew.
-  const bool same_code = input.alias == name.code;
-  if (same_code) input.alias.reset();
-  if (const Status checked = rules_.check(input); !checked) return checked.error();
-  if (same_code) input.alias = name.code;
-  return change(principal, name, [&](Link& link, Time now) { return apply_edit(link, input, enabled, now); });
+  const bool same_code = !names.empty() && edit.input.alias == names.front().code;
+  if (same_code) edit.input.alias.reset();
+  if (const Status checked = checker_.check(edit.input, **policy); !checked) return checked.error();
+  if (same_code) edit.input.alias = names.front().code;
+  for (std::vector<std::string>* tags : {&edit.add_tags, &edit.remove_tags}) {
+    Result<std::vector<std::string>> checked = parse_tags(*tags);
+    if (!checked) return checked.error();
+    *tags = std::move(*checked);
+  }
+  const Result<DomainId> domain =
+      edit.domain ? domains_.find_usable(principal.workspace, *edit.domain) : kDefaultDomain;
+  if (!domain) return domain.error();
+  if (const Status hashed = checker_.hash_password(edit.input); !hashed) return hashed.error();
+
+  return change(principal, names, [&](Link& link, Transaction& transaction) {
+    if (edit.domain) link.name.domain = *domain;
+    if (edit.input.max_clicks) link.spent_clicks = click_limit_store::spent(transaction.connection, link.id);
+    const bool was_deleted = link.deleted_at.has_value();
+    const Status edited = apply_edit(link, edit, transaction.now);
+    return edited && was_deleted ? check_link_quota(transaction, link.workspace, **policy) : edited;
+  });
 }
 
-Status LinkEditor::remove(const Principal& principal, const LinkName& name) {
-  const Result<Link> removed = change(principal, name, [](Link& link, Time now) -> Status {
+LinkEditor::Results LinkEditor::remove(const Principal& principal, std::span<const LinkName> names) {
+  return change(principal, names, [](Link& link, const Transaction& transaction) -> Status {
     if (link.deleted_at) return no_such_link();
-    link.deleted_at = now;
+    link.deleted_at = transaction.now;
     return {};
   });
-  return removed ? Status{} : removed.error();
 }
 
-Result<Link> LinkEditor::change(const Principal& principal, const LinkName& name,
-                                FunctionRef<Status(Link&, Time)> alter) {
-  Link after;
-  const Status changed = writer_.run([&](Transaction& transaction) -> Status {
-    std::optional<Link> before = link_store::find(transaction.connection, name);
-    if (!before || before->workspace != principal.workspace) return no_such_link();
-    // Read again under the link's own lock, since another node may have been changing it by another code.
-    transaction.connection.lock(fmt::format("link {}", before->id));
-    before = link_store::find(transaction.connection, name);
-    if (!before) return no_such_link();
-    after = *before;
-    after.updated_at = transaction.now;
-    const Status altered = alter(after, transaction.now);
-    return altered ? store(transaction, *before, after) : altered;
-  });
-  return changed ? Result<Link>(std::move(after)) : changed.error();
+LinkEditor::Results LinkEditor::replace_tag(const Principal& principal, std::span<const LinkName> names,
+                                            const std::string& tag, const std::string& new_tag) {
+  const std::vector<std::string> added = new_tag.empty() ? std::vector<std::string>{} : std::vector{new_tag};
+  return change(principal, names,
+                [&](Link& link, const Transaction& /*transaction*/) { return change_tags(link, {tag}, added); });
+}
+
+LinkEditor::Results LinkEditor::change(const Principal& principal, std::span<const LinkName> names,
+                                       FunctionRef<Status(Link&, Transaction&)> alter) {
+  std::vector<Link> changed(names.size());
+  const std::vector<Status> outcomes =
+      writer_.run(names.size(), [&](Transaction& transaction, std::size_t i) -> Status {
+        std::optional<Link> before = link_store::find(transaction.connection, names[i]);
+        if (!before || before->workspace != principal.workspace) return no_such_link();
+        // Read again under the link's own lock, since another node may have been changing it by another code.
+        transaction.connection.lock(fmt::format("link {}", before->id));
+        before = link_store::find(transaction.connection, names[i]);
+        if (!before) return no_such_link();
+        Link& after = changed[i] = *before;
+        after.updated_at = transaction.now;
+        Status status = alter(after, transaction);
+        if (status) status = store(transaction, *before, after);
+        if (status) transaction.events.push_back({principal, std::move(before), after});
+        return status;
+      });
+  Results results;
+  for (const Status& outcome : outcomes) {
+    results.push_back(outcome ? Result<Link>(std::move(changed[results.size()])) : outcome.error());
+  }
+  return results;
 }
 
 }  // namespace curto

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "links/link_input.hpp"
-#include "model/principal.hpp"
+#include <span>
+
+#include "accounts/policy_service.hpp"
+#include "links/link_checker.hpp"
 #include "store/group_commit.hpp"
 
 namespace curto {
@@ -9,20 +11,39 @@ namespace curto {
 // Also for another workspace's link, whose existence is not told.
 Error no_such_link();
 
-// Changes links. A call blocks until the change is durable and holds on this node.
+struct LinkEdit {
+  // A new alias adds a code, and the old ones go on working. A later expiry or a higher limit revives an expired link.
+  LinkInput input;
+  // Setting it, either way, brings a deleted link back.
+  std::optional<bool> enabled;
+  // Adds the link's code on that domain.
+  std::optional<std::string> domain;
+  std::vector<std::string> add_tags;
+  std::vector<std::string> remove_tags;
+};
+
+// Changes links. A call blocks until the changes are durable and hold on this node, and has a result for each name.
 class LinkEditor {
  public:
-  LinkEditor(const LinkRules& rules, GroupCommit& writer) : rules_(rules), writer_(writer) {}
+  using Results = std::vector<Result<Link>>;
 
-  // A new alias adds a code; the old ones go on working. Setting `enabled`, either way, brings a
-  // deleted link back. A later expiry brings an expired one back.
-  Result<Link> edit(const Principal& principal, const LinkName& name, LinkInput input, std::optional<bool> enabled);
-  Status remove(const Principal& principal, const LinkName& name);
+  LinkEditor(const LinkChecker& checker, const DomainDirectory& domains, PolicyService& policies, GroupCommit& writer)
+      : checker_(checker), domains_(domains), policies_(policies), writer_(writer) {}
+
+  // The outer error is the edit's own.
+  Result<Results> edit(const Principal& principal, std::span<const LinkName> names, LinkEdit edit);
+  Results remove(const Principal& principal, std::span<const LinkName> names);
+  // Puts `new_tag`, or nothing if it is empty, in the place of `tag`: on deleted and taken-down links too.
+  Results replace_tag(const Principal& principal, std::span<const LinkName> names, const std::string& tag,
+                      const std::string& new_tag);
 
  private:
-  Result<Link> change(const Principal& principal, const LinkName& name, FunctionRef<Status(Link&, Time)> alter);
+  Results change(const Principal& principal, std::span<const LinkName> names,
+                 FunctionRef<Status(Link&, Transaction&)> alter);
 
-  const LinkRules& rules_;
+  const LinkChecker& checker_;
+  const DomainDirectory& domains_;
+  PolicyService& policies_;
   GroupCommit& writer_;
 };
 

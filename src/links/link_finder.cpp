@@ -8,6 +8,7 @@
 #include "links/click_order.hpp"
 #include "links/link_editor.hpp"
 #include "store/link_store.hpp"
+#include "store/link_sweep.hpp"
 
 namespace curto {
 namespace {
@@ -90,9 +91,14 @@ Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest&
   if (!after) return after.error();
   auto words = parse_words(request.search);
   if (!words) return words.error();
-  const link_search::Filter filter{principal.workspace, std::move(*words), request.tag, request.status, clock_.now()};
+  if (request.mine && !principal.user) return invalid("mine", "mine needs a login, or a key that a user made.");
+  const link_search::Filter filter{principal.workspace, std::move(*words), request.tag,
+                                   request.status,      clock_.now(),      request.mine ? principal.user : std::nullopt,
+                                   request.domain};
   // The index of statuses must not wait for the sweep.
-  if (filter.status == LinkStatus::expired) std::ignore = link_store::mark_expired(primary_, filter.now);
+  if (filter.status == LinkStatus::expired || filter.status == LinkStatus::active) {
+    std::ignore = link_sweep::mark_expired(primary_, filter.now);
+  }
 
   Result<RankedPage> page = request.order == LinkOrder::clicks
                                 ? page_by_clicks(primary_, statistics_, filter, *after, request.limit)
@@ -100,6 +106,14 @@ Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest&
   if (!page) return page.error();
   const std::optional<RankedPlace>& end = page->end;
   return LinkPage{std::move(page->links), end ? to_cursor(request.order, *end) : ""};
+}
+
+Result<LinkHistory> LinkFinder::history(const Principal& principal, const LinkName& name) {
+  const Result<Link> link = get(principal, name);
+  if (!link) return link.error();
+  return primary_.fetch([&](Connection& connection) {
+    return LinkHistory{link_store::names(connection, *link), past_destinations(connection, *link)};
+  });
 }
 
 }  // namespace curto

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analytics/statistics.hpp"
+#include "links/link_history.hpp"
 #include "model/principal.hpp"
 #include "store/link_search.hpp"
 
@@ -17,6 +18,8 @@ struct ListRequest {
   std::string search;
   std::string tag;
   std::optional<LinkStatus> status;
+  std::optional<DomainId> domain;
+  bool mine = false;
   LinkOrder order = LinkOrder::newest;
   std::size_t limit = 0;
   std::string cursor;
@@ -26,6 +29,11 @@ struct LinkPage {
   std::vector<Link> links;
   // Empty after the last page.
   std::string next_cursor;
+};
+
+struct LinkHistory {
+  std::vector<LinkName> names;
+  std::vector<PastDestination> destinations;
 };
 
 // Reads a workspace's links for their owners. Calls block.
@@ -40,6 +48,7 @@ class LinkFinder {
   Result<std::vector<Link>> by_id(const Principal& principal, std::span<const LinkId> ids);
   Result<std::vector<LinkId>> tagged(const Principal& principal, std::string_view tag);
   Result<LinkPage> list(const Principal& principal, const ListRequest& request);
+  Result<LinkHistory> history(const Principal& principal, const LinkName& name);
 
  private:
   Database& primary_;

@@ -23,7 +23,10 @@ std::string_view PublicUrl::domain() const {
   return rest.substr(0, rest.find('/'));
 }
 
-std::string PublicUrl::short_url(std::string_view code) const { return base_.url + "/" + encode_code(code); }
+std::string PublicUrl::short_url(std::string_view code, std::string_view custom_domain) const {
+  return (custom_domain.empty() ? base_.url : "https://" + std::string(custom_domain) + path_) + "/" +
+         encode_code(code);
+}
 
 bool PublicUrl::is_own(const Destination& destination) const {
   // On a port of its own, curto shares its host with other services.

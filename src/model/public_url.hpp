@@ -17,7 +17,8 @@ class PublicUrl {
   [[nodiscard]] const std::string& text() const { return base_.url; }
   // The default domain's name, with its port if it has one.
   [[nodiscard]] std::string_view domain() const;
-  [[nodiscard]] std::string short_url(std::string_view code) const;
+  // On the default domain, unless a custom one is named.
+  [[nodiscard]] std::string short_url(std::string_view code, std::string_view custom_domain = {}) const;
 
   // A proxy may or may not have removed the setting's path from a request's.
   [[nodiscard]] std::string_view strip_base(std::string_view path) const {

@@ -9,18 +9,20 @@
 namespace curto {
 namespace {
 
-// The code and then the destination follow it.
+// The code, the destination and the guard follow it.
 struct PackedRoute {
   std::int64_t link;
+  std::int64_t starts_at;
   std::int64_t expires_at;
   std::uint32_t workspace;
-  std::uint32_t destination_size;
+  std::uint32_t guard_size;
+  std::uint16_t destination_size;
   std::uint16_t code_size;
   std::uint16_t redirect_type;
-  std::uint16_t is_alias;
-  std::uint8_t is_active;
-  std::uint8_t forwards_query;
+  std::uint16_t flags;
 };
+
+enum Flag : std::uint8_t { kAlias = 1, kActive = 2, kForwardsQuery = 4, kForwardsPath = 8 };
 
 }  // namespace
 
@@ -40,37 +42,81 @@ LookupKeyParts split_lookup_key(std::string_view key) {
   return take_bytes(key, domain) ? LookupKeyParts{domain, key} : LookupKeyParts{};
 }
 
+std::string Guard::pack() const {
+  std::string packed;
+  if (max_clicks == 0 && password_hash.empty() && rules.empty()) return packed;
+  append_bytes(packed, max_clicks);
+  append_bytes(packed, static_cast<std::uint16_t>(password_hash.size()));
+  return packed.append(password_hash).append(rules);
+}
+
+Guard Guard::unpack(std::string_view packed) {
+  Guard guard;
+  std::uint16_t size = 0;
+  if (take_bytes(packed, guard.max_clicks) && take_bytes(packed, size) &&
+      take_bytes(packed, size, guard.password_hash)) {
+    guard.rules = packed;
+  }
+  return guard;
+}
+
 void append_route(std::string& packed, const Route& route) {
-  // A link that is switched off leaves its destination out of every cache.
+  // A link that is switched off leaves its destinations out of every cache.
   const std::string_view destination = route.is_active ? route.destination : std::string_view{};
+  const std::string_view guard = route.is_active ? route.guard : std::string_view{};
+  // With rules, which destination is signed can be told only at the visit.
+  const bool forwards_query = route.forwards_query && (!guard.empty() || !is_signed(destination));
+  const unsigned flags = (route.is_alias ? kAlias : 0) | (route.is_active ? kActive : 0) |
+                         (forwards_query ? kForwardsQuery : 0) | (route.forwards_path ? kForwardsPath : 0);
   append_bytes(packed, PackedRoute{
                            .link = route.link,
+                           .starts_at = to_millis(route.starts_at),
                            .expires_at = to_millis(route.expires_at),
                            .workspace = static_cast<std::uint32_t>(route.workspace),
-                           .destination_size = static_cast<std::uint32_t>(destination.size()),
+                           .guard_size = static_cast<std::uint32_t>(guard.size()),
+                           .destination_size = static_cast<std::uint16_t>(destination.size()),
                            .code_size = static_cast<std::uint16_t>(route.code.size()),
                            .redirect_type = static_cast<std::uint16_t>(route.redirect_type),
-                           .is_alias = static_cast<std::uint16_t>(route.is_alias),
-                           .is_active = static_cast<std::uint8_t>(route.is_active),
-                           .forwards_query = static_cast<std::uint8_t>(route.forwards_query && !is_signed(destination)),
+                           .flags = static_cast<std::uint16_t>(flags),
                        });
-  packed.append(route.code).append(destination);
+  packed.append(route.code).append(destination).append(guard);
+}
+
+void append_route(std::string& packed, const Link& link) {
+  const LinkSettings& settings = link.settings;
+  const std::string guard =
+      Guard{settings.max_clicks.value_or(0), settings.password_hash, to_text(settings.rules)}.pack();
+  append_route(packed, Route{.link = link.id,
+                             .workspace = link.workspace,
+                             .code = link.name.code,
+                             .destination = settings.destination,
+                             .starts_at = settings.starts_at.value_or(Time::min()),
+                             .expires_at = settings.expires_at.value_or(Time::max()),
+                             .redirect_type = settings.redirect_type,
+                             .is_alias = link.is_alias,
+                             .is_active = link.status == LinkStatus::active && !link.deleted_at,
+                             .forwards_query = settings.forward_query,
+                             .forwards_path = settings.forward_path,
+                             .guard = guard});
 }
 
 std::optional<Route> take_route(std::string_view& packed) {
   PackedRoute head{};
   Route route;
   if (!take_bytes(packed, head) || !take_bytes(packed, head.code_size, route.code) ||
-      !take_bytes(packed, head.destination_size, route.destination)) {
+      !take_bytes(packed, head.destination_size, route.destination) ||
+      !take_bytes(packed, head.guard_size, route.guard)) {
     return std::nullopt;
   }
   route.link = head.link;
   route.workspace = head.workspace;
+  route.starts_at = from_millis(head.starts_at);
   route.expires_at = from_millis(head.expires_at);
   route.redirect_type = head.redirect_type;
-  route.is_alias = head.is_alias != 0;
-  route.is_active = head.is_active != 0;
-  route.forwards_query = head.forwards_query != 0;
+  route.is_alias = (head.flags & kAlias) != 0;
+  route.is_active = (head.flags & kActive) != 0;
+  route.forwards_query = (head.flags & kForwardsQuery) != 0;
+  route.forwards_path = (head.flags & kForwardsPath) != 0;
   return route;
 }
 

@@ -226,7 +226,9 @@ Progress RequestParser::parse_body(std::string_view& input, std::string& body, s
     input.remove_prefix(parser.put(boost::asio::buffer(input.data(), input.size()), fault));
   }
   if (std::max<std::uint64_t>(announced, body.size()) > limit) {
-    return refuse(413, fmt::format("The request's body is larger than the limit of {} MB.", limit >> 20U));
+    const std::string shown =
+        limit >= 1U << 20U ? fmt::format("{} MB", limit >> 20U) : fmt::format("{} KB", limit >> 10U);
+    return refuse(413, fmt::format("The request's body is larger than the limit of {}.", shown));
   }
   if (fault && fault != Fault::need_more) return refuse(400, explain(fault));
   body_pending_ = !parser.is_done();

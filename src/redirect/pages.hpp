@@ -1,11 +1,24 @@
 #pragma once
 
+#include <cstdint>
+
+#include "http/request.hpp"
 #include "http/response.hpp"
 
-// What a visitor sees instead of a redirect. No page tells why a link does not work.
-namespace curto::pages {
+namespace curto {
 
-const http::Response& not_found();
-const http::Response& unavailable();
+// What a visitor sees instead of a redirect. No page tells where a link leads, or why it does not work.
+enum class VisitorPage : std::uint8_t {
+  not_found,
+  unavailable,
+  // For what may be a bot, on a link with a click limit. Its button is for a person who was taken for one.
+  neutral,
+  password,
+  wrong_password,
+  too_many_guesses,
+};
 
-}  // namespace curto::pages
+// Each is rendered once, so this allocates nothing.
+const http::Response& page_for(const http::Request& request, VisitorPage page);
+
+}  // namespace curto

@@ -1,79 +1,129 @@
 #include "redirect/redirector.hpp"
 
-#include <fmt/core.h>
-
-#include "http/problem.hpp"
+#include "base/text.hpp"
 #include "model/code.hpp"
-#include "model/query_forwarding.hpp"
+#include "model/path_forwarding.hpp"
 #include "redirect/pages.hpp"
 
 namespace curto {
 namespace {
 
-// Browsers would otherwise keep a permanent redirect for ever, past any edit or takedown.
-constexpr std::chrono::seconds kPermanentLifetime{300};
-
-void append_headers(std::string& out, const Route& route, const http::Request& request) {
-  out += "Location: ";
-  if (route.forwards_query && !request.query.empty()) {
-    append_location(out, route.destination, request.query);
-  } else {
-    out += route.destination;
-  }
-  if (route.redirect_type == 301 || route.redirect_type == 308) {
-    const auto left = std::chrono::floor<std::chrono::seconds>(route.expires_at - request.received);
-    fmt::format_to(std::back_inserter(out), "\r\nCache-Control: private, max-age={}\r\n",
-                   std::min(left, kPermanentLifetime).count());
-  } else {
-    out += "\r\nCache-Control: no-store\r\n";
-  }
+bool is_live(const Route& route, const Domain& domain, Time now) {
+  return route.redirects_at(now) && domain.serves(route.workspace);
 }
 
-// 307 and 308 exist to carry other methods on.
-bool allows(const Route& route, http::Method method) {
-  return method == http::Method::get || method == http::Method::head ||
-         (route.redirect_type >= 307 && method != http::Method::other);
+void send_landing(std::string_view destination, const http::Request& request, http::Exchange& exchange) {
+  if (destination.empty()) return exchange.send(page_for(request, VisitorPage::not_found));
+  Redirect{.destination = destination}.send(request, exchange);
 }
+
+// Whether a path that is no code could be a code and an extra path.
+bool has_more_segments(std::string_view path) { return path.find('/', 1) < path.size() - 1; }
 
 }  // namespace
 
-void Redirector::handle(std::string_view path, const http::Request& request, http::Exchange& exchange) {
-  if (!decode_code(path.substr(1), code_)) return exchange.send(pages::not_found());
-  spelling_.assign(kDefaultDomain, code_);
+// A visit that has left its event loop.
+struct Redirector::Visit {
+  std::shared_ptr<http::Call> call;
+  Domain domain;
+  // Where the code starts in the request's path.
+  std::size_t start = 0;
+  Spelling spelling;
+  // What follows the code, once the whole path has turned out not to be one.
+  std::string_view extra_path;
+  Resolver::Routes routes;
+
+  [[nodiscard]] std::string_view path() const { return call->request().path.substr(start); }
+};
+
+void Redirector::handle(const Domain& domain, std::string_view path, const http::Request& request,
+                        http::Exchange& exchange) {
+  if (domain.removed) return exchange.send(page_for(request, VisitorPage::not_found));
+  if (path.size() == 1) return send_landing(domain.landing.root_url, request, exchange);
+  const auto leave_loop = [&] {
+    return std::make_shared<Visit>(Visit{exchange.defer(), domain, request.path.size() - path.size(), spelling_});
+  };
+  if (!decode_code(path.substr(1), code_)) {
+    return has_more_segments(path) ? resolve_first_segment(leave_loop()) : answer(domain, {}, {}, request, exchange);
+  }
+  spelling_.assign(domain.id, code_);
 
   const Epochs::Pin pin = cache_.pin();
   const std::optional<LocalCache::Hit> hit = cache_.find(spelling_.key(), request.received);
-  if (!hit) return resolve(exchange);
+  if (!hit) return resolve(leave_loop());
   const std::optional<Route> route = match_route(hit->routes, code_);
   const bool settled = (route && route->code == code_) || hit->routes.empty();
-  if (!settled && !cache_.find(spelling_.text(), request.received)) return resolve(exchange);
+  if (!settled && !cache_.find(spelling_.text(), request.received)) return resolve(leave_loop());
   if (hit->wants_refresh) resolver_.refresh(spelling_);
-  answer(route, request, exchange);
+  if (route ? route->guard.empty() : !has_more_segments(path)) return answer(domain, route, {}, request, exchange);
+
+  const SharedVisit visit = leave_loop();
+  visit->routes = std::make_shared<const Result<std::string>>(std::string(hit->routes));
+  on_routes(visit);
 }
 
-void Redirector::anticipate(std::string_view path) {
+void Redirector::anticipate(DomainId domain, std::string_view path) {
   if (!decode_code(path.substr(1), code_)) return;
-  spelling_.assign(kDefaultDomain, code_);
+  spelling_.assign(domain, code_);
   cache_.prefetch(spelling_.key());
 }
 
-void Redirector::resolve(http::Exchange& exchange) {
-  resolver_.resolve(spelling_, [this, call = exchange.defer(), code = code_](const Resolver::Routes& routes) {
-    call->resume([this, routes, code](const http::Request& request, http::Exchange& resumed) {
-      if (!*routes) return resumed.send(pages::unavailable());
-      answer(match_route(**routes, code), request, resumed);
-    });
+void Redirector::resolve(const SharedVisit& visit) {
+  resolver_.resolve(visit->spelling, [this, visit](const Resolver::Routes& routes) {
+    visit->routes = routes;
+    on_routes(visit);
   });
 }
 
-void Redirector::answer(const std::optional<Route>& route, const http::Request& request, http::Exchange& exchange) {
-  if (!route || !route->redirects_at(request.received)) return exchange.send(pages::not_found());
-  if (!allows(*route, request.method)) {
-    return exchange.send(http::problem(405, "This link takes only GET and HEAD.").add_header("Allow", "GET, HEAD"));
+void Redirector::resolve_first_segment(const SharedVisit& visit) {
+  visit->extra_path = visit->path().substr(1);
+  std::string code;
+  if (!decode_code(take_until(visit->extra_path, '/'), code))
+    return visit->call->respond(page_for(visit->call->request(), VisitorPage::not_found));
+  visit->spelling.assign(visit->domain.id, code);
+  resolve(visit);
+}
+
+void Redirector::on_routes(const SharedVisit& visit) {
+  const Result<std::string>& routes = *visit->routes;
+  if (!routes) return visit->call->respond(page_for(visit->call->request(), VisitorPage::unavailable));
+  std::optional<Route> route = match_route(*routes, visit->spelling.code());
+  if (!route && visit->extra_path.empty() && has_more_segments(visit->path())) return resolve_first_segment(visit);
+  if (route && !visit->extra_path.empty() && !route->forwards_path) route.reset();
+
+  if (!route || route->guard.empty() || !is_live(*route, visit->domain, visit->call->request().received)) {
+    return visit->call->resume([this, visit, route](const http::Request& request, http::Exchange& exchange) {
+      answer(visit->domain, route, visit->extra_path, request, exchange);
+    });
   }
-  exchange.send_bodiless(route->redirect_type, [&](std::string& out) { append_headers(out, *route, request); });
+  gatekeeper_.admit(visit->call, *route, visit->extra_path, [this, visit, route](Gatekeeper::Admission admission) {
+    visit->call->resume(
+        [this, visit, route, admission = std::move(admission)](const http::Request& request, http::Exchange& exchange) {
+          const Redirect redirect{admission.status, admission.destination, admission.forwards_query};
+          send(redirect, *route, visit->domain.id, admission.variant, request, exchange);
+        });
+  });
+}
+
+void Redirector::answer(const Domain& domain, const std::optional<Route>& route, std::string_view extra_path,
+                        const http::Request& request, http::Exchange& exchange) {
+  if (!route) return send_landing(domain.landing.not_found_url, request, exchange);
+  if (!is_live(*route, domain, request.received)) return exchange.send(page_for(request, VisitorPage::not_found));
+  if (!carries(route->redirect_type, request.method)) return exchange.send(wrong_method());
+  Redirect redirect = Redirect::plain(*route, request.received);
+  if (extra_path.empty()) return send(redirect, *route, domain.id, 0, request, exchange);
+
+  const std::optional<std::string> joined = with_extra_path(route->destination, extra_path);
+  if (!joined) return exchange.send(page_for(request, VisitorPage::not_found));
+  redirect.destination = *joined;
+  send(redirect, *route, domain.id, 0, request, exchange);
+}
+
+void Redirector::send(const Redirect& redirect, const Route& route, DomainId domain, int variant,
+                      const http::Request& request, http::Exchange& exchange) {
+  redirect.send(request, exchange);
   if (request.method != http::Method::head && request.method != http::Method::options && !request.prefetch) {
-    clicks_->record(route->link, route->workspace, kDefaultDomain, request);
+    clicks_->record(route.link, route.workspace, domain, request, static_cast<std::uint8_t>(variant));
   }
 }
 

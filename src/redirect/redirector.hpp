@@ -3,30 +3,46 @@
 #include <memory>
 #include <string>
 
+#include "accounts/domains/domain_directory.hpp"
 #include "analytics/click_buffer.hpp"
 #include "http/handler.hpp"
+#include "redirect/gatekeeper.hpp"
+#include "redirect/redirect.hpp"
 #include "redirect/resolver.hpp"
 
 namespace curto {
 
-// Answers visits, on one event loop. A cache hit takes no lock, allocates nothing and touches no store.
+// Answers visits, on one event loop. For a plain link, a cache hit takes no lock, allocates nothing and touches no
+// store. Every other visit leaves the loop, for the resolver or the gatekeeper, and comes back only to be answered.
 class Redirector {
  public:
-  Redirector(LocalCache& cache, Resolver& resolver, std::unique_ptr<ClickBuffer> clicks)
-      : cache_(cache), resolver_(resolver), clicks_(std::move(clicks)) {}
+  Redirector(LocalCache& cache, Resolver& resolver, Gatekeeper& gatekeeper, std::unique_ptr<ClickBuffer> clicks)
+      : cache_(cache), resolver_(resolver), gatekeeper_(gatekeeper), clicks_(std::move(clicks)) {}
 
   // `path` is the request's, from the slash before the code.
-  void handle(std::string_view path, const http::Request& request, http::Exchange& exchange);
+  void handle(const Domain& domain, std::string_view path, const http::Request& request, http::Exchange& exchange);
   // Starts the link's entry on its way from memory, which takes longer than the rest of handling it.
-  void anticipate(std::string_view path);
+  void anticipate(DomainId domain, std::string_view path);
   void tick(Time now) { clicks_->tick(now); }
 
  private:
-  void resolve(http::Exchange& exchange);
-  void answer(const std::optional<Route>& route, const http::Request& request, http::Exchange& exchange);
+  struct Visit;
+  using SharedVisit = std::shared_ptr<Visit>;
+
+  // On any thread.
+  void resolve(const SharedVisit& visit);
+  void resolve_first_segment(const SharedVisit& visit);
+  void on_routes(const SharedVisit& visit);
+
+  // On the loop.
+  void answer(const Domain& domain, const std::optional<Route>& route, std::string_view extra_path,
+              const http::Request& request, http::Exchange& exchange);
+  void send(const Redirect& redirect, const Route& route, DomainId domain, int variant, const http::Request& request,
+            http::Exchange& exchange);
 
   LocalCache::Reader cache_;
   Resolver& resolver_;
+  Gatekeeper& gatekeeper_;
   std::unique_ptr<ClickBuffer> clicks_;
   // Kept for their buffers.
   std::string code_;

@@ -1,6 +1,6 @@
 #include "store/group_commit.hpp"
 
-#include <future>
+#include <latch>
 
 #include "base/thread.hpp"
 #include "store/change_feed.hpp"
@@ -13,11 +13,11 @@ constexpr std::size_t kQueueLimit = 16 * std::size_t{1024};
 
 }  // namespace
 
-GroupCommit::GroupCommit(Database& database, bool distributed, const Clock& clock, Publisher publish)
+GroupCommit::GroupCommit(Database& database, bool distributed, const Clock& clock, Hooks hooks)
     : database_(database),
       distributed_(distributed),
       clock_(clock),
-      publish_(std::move(publish)),
+      hooks_(std::move(hooks)),
       thread_(start_thread("writer", Priority::background, [this] { work(); })) {}
 
 void GroupCommit::stop() {
@@ -40,11 +40,20 @@ void GroupCommit::submit(std::vector<Job> jobs) {
   for (const Job& job : jobs) job.done(unavailable("Too many writes are waiting. Try again shortly."));
 }
 
-Status GroupCommit::run(std::function<Status(Transaction&)> work) {
-  const auto outcome = std::make_shared<std::promise<Status>>();
-  std::future<Status> waited = outcome->get_future();
-  submit({{std::move(work), [outcome](const Status& status) { outcome->set_value(status); }}});
-  return waited.get();
+std::vector<Status> GroupCommit::run(std::size_t count, FunctionRef<Status(Transaction&, std::size_t)> work) {
+  std::vector<Status> outcomes(count);
+  const auto unfinished = std::make_shared<std::latch>(count);
+  std::vector<Job> jobs;
+  for (std::size_t i = 0; i < count; ++i) {
+    jobs.push_back({[work, i](Transaction& transaction) { return work(transaction, i); },
+                    [&outcomes, unfinished, i](const Status& status) {
+                      outcomes[i] = status;
+                      unfinished->count_down();
+                    }});
+  }
+  submit(std::move(jobs));
+  unfinished->wait();
+  return outcomes;
 }
 
 void GroupCommit::work() {
@@ -71,6 +80,7 @@ void GroupCommit::commit(std::span<Job> jobs) {
       Transaction transaction{connection, clock_.now()};
       outcomes.clear();
       for (const Job& job : jobs) outcomes.push_back(job.work(transaction));
+      if (!transaction.events.empty()) hooks_.journal(transaction);
       changed = std::move(transaction.changed);
       if (!changed.empty()) position = change_feed::append(connection, changed, transaction.now);
       return {};
@@ -87,7 +97,7 @@ void GroupCommit::commit(std::span<Job> jobs) {
     return;
   }
   if (committed && !changed.empty()) {
-    publish_(position, changed);
+    hooks_.publish(position, changed);
     // A node may have read the old rows after the feed's entry. A second entry, now that all is visible, drops them.
     if (distributed_) {
       std::ignore =

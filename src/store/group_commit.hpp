@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "model/link_event.hpp"
 #include "model/version.hpp"
 #include "store/database.hpp"
 
@@ -19,6 +20,8 @@ struct Transaction {
   Time now;
   // Each lookup key that was changed, with what it now leads to. They go to the change feed in the same transaction.
   std::vector<Lookup> changed;
+  // They go to the journal in the same transaction.
+  std::vector<LinkEvent> events;
 };
 
 // The one way in which links are written. Whatever is submitted while a commit is being synced goes into the next one,
@@ -33,11 +36,15 @@ class GroupCommit {
     std::function<void(const Status&)> done;
   };
 
-  // Told of each commit before its jobs are.
-  using Publisher = std::function<void(FeedPosition, std::span<const Lookup>)>;
+  struct Hooks {
+    // Writes what follows from a commit's events, as part of it.
+    std::function<void(Transaction&)> journal;
+    // Told of each commit that changed a lookup key, before its jobs are.
+    std::function<void(FeedPosition, std::span<const Lookup>)> publish;
+  };
 
   // `distributed` says that rows may become visible a moment after their entry in the feed, as they do on Citus.
-  GroupCommit(Database& database, bool distributed, const Clock& clock, Publisher publish);
+  GroupCommit(Database& database, bool distributed, const Clock& clock, Hooks hooks);
   ~GroupCommit() { stop(); }
 
   // Finishes what was submitted, and takes no more.
@@ -45,8 +52,8 @@ class GroupCommit {
 
   // Never waits. When too much is queued, each job is told at once that the service is unavailable.
   void submit(std::vector<Job> jobs);
-  // Waits for the commit.
-  Status run(std::function<Status(Transaction&)> work);
+  // Runs `work` as `count` jobs, each told its index, and waits for them all.
+  std::vector<Status> run(std::size_t count, FunctionRef<Status(Transaction&, std::size_t)> work);
 
  private:
   void work();
@@ -55,7 +62,7 @@ class GroupCommit {
   Database& database_;
   bool distributed_;
   const Clock& clock_;
-  Publisher publish_;
+  Hooks hooks_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<Job> queue_;

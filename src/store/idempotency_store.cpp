@@ -10,8 +10,11 @@ constexpr std::int64_t kKeysInAPrune = 2000;
 
 }  // namespace
 
-std::optional<Record> find(Connection& connection, WorkspaceId workspace, std::string_view key, Time now) {
+void lock(Connection& connection, WorkspaceId workspace, std::string_view key) {
   connection.lock(fmt::format("idempotency {} {}", workspace, key));
+}
+
+std::optional<Record> find(Connection& connection, WorkspaceId workspace, std::string_view key, Time now) {
   std::optional<Record> record;
   connection.query(
       "SELECT request_hash, domain_id, code FROM idempotency_keys "

@@ -14,7 +14,8 @@ struct Record {
   LinkName link;
 };
 
-// Locks the key until the transaction ends.
+// Until the transaction ends.
+void lock(Connection& connection, WorkspaceId workspace, std::string_view key);
 std::optional<Record> find(Connection& connection, WorkspaceId workspace, std::string_view key, Time now);
 void insert(Connection& connection, WorkspaceId workspace, std::string_view key, const Record& record, Time now);
 

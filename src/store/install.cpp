@@ -18,16 +18,39 @@ constexpr std::int64_t kSkippedIds = 100'000'000;
 constexpr std::int64_t kSkippedIdsEachMillisecond = 2;
 constexpr Duration kLongestSkip = std::chrono::days(6);
 
-bool is_known_lineage(Database& primary, Connection& connection) {
-  const std::string lineage = primary.lineage(connection);
-  return connection.query_integer("SELECT COUNT(*) FROM install WHERE lineage = $1", {lineage}) == 1;
+struct Identity {
+  std::string lineage;
+  // To PostgreSQL, a restore from a disk snapshot is a plain restart, so that too may have lost commits.
+  std::string server_start;
+
+  bool operator==(const Identity&) const = default;
+};
+
+Identity present_identity(Database& primary, Connection& connection) {
+  Identity identity{primary.lineage(connection)};
+  if (connection.dialect() == Dialect::postgres) {
+    connection.query("SELECT CAST(extract(epoch FROM pg_postmaster_start_time()) AS TEXT)", {},
+                     [&](const Row& row) { identity.server_start = row.text(0); });
+  }
+  return identity;
+}
+
+Identity known_identity(Connection& connection) {
+  Identity identity;
+  connection.query("SELECT lineage, server_start FROM install", {},
+                   [&](const Row& row) { identity = {std::string(row.text(0)), std::string(row.text(1))}; });
+  return identity;
+}
+
+void change_key(Connection& connection) {
+  connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
 }
 
 void skip_forgotten_ids(Connection& connection, Time now) {
   log::warning("The database was promoted, restored or moved. Skipping the IDs that it may have forgotten.");
   // Past the longest skip, a new key is what keeps new codes apart from forgotten ones.
   if (connection.query_integer("SELECT MAX(leased_at) FROM id_ranges") < to_millis(now - kLongestSkip)) {
-    connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
+    change_key(connection);
   }
   connection.execute(
       "UPDATE id_ranges SET next_id = next_id + $1 + $2 * "
@@ -36,7 +59,7 @@ void skip_forgotten_ids(Connection& connection, Time now) {
 }
 
 void set_up(Connection& connection, Time now) {
-  connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
+  change_key(connection);
   for (unsigned region = 0; region < kRegions; ++region) {
     connection.execute("INSERT INTO id_ranges (region, next_id, leased_at) VALUES ($1, $2, $3)",
                        {region, region * kIdsInARegion + 1, now});
@@ -44,23 +67,28 @@ void set_up(Connection& connection, Time now) {
 }
 
 void adopt_lineage(Database& primary, Connection& connection, Time now) {
-  if (is_known_lineage(primary, connection)) return;
+  const Identity present = present_identity(primary, connection);
+  if (known_identity(connection) == present) return;
   connection.lock("install");
-  if (is_known_lineage(primary, connection)) return;
+  const Identity known = known_identity(connection);
+  if (known == present) return;
   if (connection.query_integer("SELECT COUNT(code_key) FROM install") == 0) {
     set_up(connection, now);
-  } else {
+  } else if (known.lineage != present.lineage) {
     skip_forgotten_ids(connection, now);
+  } else {
+    // Restarts are too common to skip IDs at each. Under a new key, forgotten IDs give other codes the second time.
+    change_key(connection);
   }
-  connection.execute("UPDATE install SET lineage = $1", {primary.lineage(connection)});
+  connection.execute("UPDATE install SET lineage = $1, server_start = $2", {present.lineage, present.server_start});
   change_feed::begin_history(connection, now);
 }
 
 }  // namespace
 
 Status check_lineage(Database& primary, Time now) {
-  const Result<bool> known =
-      primary.fetch([&](Connection& connection) { return is_known_lineage(primary, connection); });
+  const Result<bool> known = primary.fetch(
+      [&](Connection& connection) { return known_identity(connection) == present_identity(primary, connection); });
   if (!known) return known.error();
   if (*known) return {};
   return primary.apply([&](Connection& connection) { adopt_lineage(primary, connection, now); });
@@ -70,6 +98,7 @@ Result<IdBlock> lease_ids(Database& primary, unsigned region, std::int64_t size,
   IdBlock block;
   const Status leased = primary.write([&](Connection& connection) -> Status {
     adopt_lineage(primary, connection, now);
+
     block.end = connection
                     .query_integer(
                         "UPDATE id_ranges SET next_id = next_id + $1, leased_at = $2 WHERE region = $3 "

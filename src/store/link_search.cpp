@@ -32,12 +32,7 @@ class Select {
 
   void run(std::string_view sql, FunctionRef<void(const Row&)> on_row) { connection_.query(sql, params_, on_row); }
 
-  std::vector<Link> links(std::string_view from_and_rest) {
-    std::vector<Link> found;
-    run(fmt::format("SELECT {} FROM {}", link_store::kColumns, from_and_rest),
-        [&](const Row& row) { found.push_back(link_store::to_link(row)); });
-    return found;
-  }
+  std::vector<Link> links(std::string_view rest) { return link_store::select(connection_, rest, params_); }
 
  private:
   Connection& connection_;
@@ -54,10 +49,14 @@ std::string like_pattern(std::string_view word) {
   return pattern + "%";
 }
 
-// The statuses are spelled out so that the partial indexes apply.
-std::string status_condition(Select& select, const Filter& filter) {
-  if (filter.status == LinkStatus::deleted) return "is_current = 1 AND deleted_at IS NOT NULL";
-  std::string sql = "is_current = 1 AND deleted_at IS NULL";
+// These are spelled out so that the partial indexes apply.
+std::string indexed_conditions(Select& select, const Filter& filter) {
+  std::string sql = "is_current = 1";
+  if (filter.creator_user) sql += " AND creator_user_id = " + select.bind(filter.creator_user);
+  if (filter.domain) sql += " AND domain_id = " + select.bind(filter.domain);
+  if (filter.domain && filter.domain != kDefaultDomain) sql += " AND domain_id <> 0";
+  if (filter.status == LinkStatus::deleted) return sql + " AND deleted_at IS NOT NULL";
+  sql += " AND deleted_at IS NULL";
   if (filter.status == LinkStatus::active) {
     sql += fmt::format(" AND status = 'active' AND (expires_at IS NULL OR expires_at > {})", select.bind(filter.now));
   } else if (filter.status) {
@@ -68,7 +67,7 @@ std::string status_condition(Select& select, const Filter& filter) {
 
 // All of the filter but the workspace.
 std::string conditions(Select& select, const Filter& filter) {
-  std::string sql = status_condition(select, filter);
+  std::string sql = indexed_conditions(select, filter);
   for (const std::string& word : filter.words) {
     sql +=
         fmt::format(R"( AND lower((code || ' ' || title || ' ' || tags || ' ' || destination){}) LIKE {} ESCAPE '\')",
@@ -80,6 +79,12 @@ std::string conditions(Select& select, const Filter& filter) {
                        select.bind_text("\n" + filter.tag + "\n"));
   }
   return sql;
+}
+
+std::string id_among(Select& select, std::span<const LinkId> ids) {
+  const std::string list = fmt::to_string(fmt::join(ids, ","));
+  return select.on_sqlite() ? fmt::format("id IN (SELECT value FROM json_each({}))", select.bind_text("[" + list + "]"))
+                            : fmt::format("id = ANY (CAST({} AS BIGINT[]))", select.bind_text("{" + list + "}"));
 }
 
 // A stretch of the order of age: after one place, and up to and including another.
@@ -106,7 +111,7 @@ struct Stretch {
 
 std::vector<Link> scan(Connection& connection, const Filter& filter, const Stretch& stretch, std::size_t limit) {
   Select select(connection);
-  return select.links(fmt::format("links WHERE workspace_id = {} AND {}{} {} LIMIT {}", select.bind(filter.workspace),
+  return select.links(fmt::format("WHERE workspace_id = {} AND {}{} {} LIMIT {}", select.bind(filter.workspace),
                                   conditions(select, filter), stretch.bounds(select, "id"),
                                   stretch.order("created_at", "id"), select.bind(limit)));
 }
@@ -115,9 +120,10 @@ std::vector<Link> scan(Connection& connection, const Filter& filter, const Stret
 std::optional<Place> end_of_scan(Connection& connection, const Filter& filter, const Stretch& stretch) {
   Select select(connection);
   std::optional<Place> end;
-  const Filter by_index{.status = filter.status == LinkStatus::active ? std::nullopt : filter.status};
+  Filter by_index = filter;
+  if (filter.status == LinkStatus::active) by_index.status.reset();
   select.run(fmt::format("SELECT created_at, id FROM links WHERE workspace_id = {} AND {}{} {} LIMIT 1 OFFSET {}",
-                         select.bind(filter.workspace), status_condition(select, by_index),
+                         select.bind(filter.workspace), indexed_conditions(select, by_index),
                          stretch.bounds(select, "id"), stretch.order("created_at", "id"), kLinksToScan),
              [&](const Row& row) { end = {row.time(0), row.integer(1)}; });
   return end;
@@ -157,7 +163,7 @@ std::vector<Link> search(Connection& connection, const Filter& filter, const Str
                 "SELECT row_id FROM links WHERE row_id > (SELECT row_id FROM search_progress))",
                 workspace, select.bind(trigrams));
   // `+ 0` keeps the planner from walking the index of age instead.
-  return select.links(fmt::format("links WHERE workspace_id + 0 = {}{} AND {}{} {} LIMIT {}", workspace, candidates,
+  return select.links(fmt::format("WHERE workspace_id + 0 = {}{} AND {}{} {} LIMIT {}", workspace, candidates,
                                   conditions(select, filter), stretch.bounds(select, "id"),
                                   stretch.order("created_at + 0", "id"), select.bind(limit)));
 }
@@ -180,20 +186,16 @@ std::vector<Link> by_age(Connection& connection, const Filter& filter, Direction
   Stretch stretch{direction, after};
   std::vector<Link> found;
   const auto add = [&](std::vector<Link> more) { std::ranges::move(more, std::back_inserter(found)); };
-  const bool has_own_index = !filter.words.empty() || (filter.status && filter.status != LinkStatus::active);
-
   // A tag is followed through its own table: to its end, or for one step where another index can take over.
   for (std::size_t step = limit; !filter.tag.empty(); step = std::max<std::size_t>(limit, kLinksToScan)) {
     const std::vector<Place> places = tag_places(connection, filter, stretch, step);
-    std::vector<LinkId> ids(places.size());
-    std::ranges::transform(places, ids.begin(), &Place::id);
-    add(by_id(connection, filter, ids));
+    add(by_id(connection, filter, ids_of(places)));
     if (found.size() >= limit || places.size() < step) {
       found.resize(std::min(found.size(), limit));
       return found;
     }
     stretch.after = places.back();
-    if (has_own_index && step >= kLinksToScan) break;
+    if (filter.is_narrow_besides_tag() && step >= kLinksToScan) break;
   }
 
   if (!filter.words.empty()) stretch.through = end_of_scan(connection, filter, stretch);
@@ -207,11 +209,7 @@ std::vector<Link> by_age(Connection& connection, const Filter& filter, Direction
 std::vector<Link> by_id(Connection& connection, const Filter& filter, std::span<const LinkId> ids) {
   if (ids.empty()) return {};
   Select select(connection);
-  const std::string list = fmt::to_string(fmt::join(ids, ","));
-  const std::string among =
-      select.on_sqlite() ? fmt::format("IN (SELECT value FROM json_each({}))", select.bind_text("[" + list + "]"))
-                         : fmt::format("= ANY (CAST({} AS BIGINT[]))", select.bind_text("{" + list + "}"));
-  std::vector<Link> found = select.links(fmt::format("links WHERE id {} AND workspace_id + 0 = {} AND {}", among,
+  std::vector<Link> found = select.links(fmt::format("WHERE {} AND workspace_id + 0 = {} AND {}", id_among(select, ids),
                                                      select.bind(filter.workspace), conditions(select, filter)));
   std::unordered_map<LinkId, std::size_t> places;
   for (const LinkId id : ids) places.emplace(id, places.size());
@@ -226,8 +224,18 @@ std::vector<LinkId> tagged(Connection& connection, WorkspaceId workspace, std::s
   return ids;
 }
 
+std::vector<LinkName> tagged_names(Connection& connection, WorkspaceId workspace, std::string_view tag,
+                                   std::size_t limit) {
+  const std::vector<Place> places =
+      tag_places(connection, {.workspace = workspace, .tag = std::string(tag)}, {}, limit);
+  Select select(connection);
+  std::vector<LinkName> names;
+  for (Link& link : select.links("WHERE is_current = 1 AND " + id_among(select, ids_of(places))))
+    names.push_back(std::move(link.name));
+  return names;
+}
+
 Result<bool> index_new_links(Database& database) {
-  if (database.dialect() != Dialect::sqlite) return false;
   const auto waiting = database.fetch([&](Connection& connection) {
     return connection.query_integer("SELECT (SELECT MAX(row_id) FROM links) - row_id FROM search_progress").value_or(0);
   });

@@ -20,6 +20,14 @@ struct Filter {
   std::optional<LinkStatus> status;
   // What counts as expired.
   Time now;
+  std::optional<std::int64_t> creator_user;
+  std::optional<DomainId> domain;
+
+  // Whether an index other than the tags' leaves out many links.
+  [[nodiscard]] bool is_narrow_besides_tag() const {
+    return !words.empty() || (status && status != LinkStatus::active) || creator_user ||
+           (domain && domain != kDefaultDomain);
+  }
 };
 
 // A place in the order of age.
@@ -39,6 +47,9 @@ std::vector<Link> by_id(Connection& connection, const Filter& filter, std::span<
 
 // Every link with the tag, deleted ones too.
 std::vector<LinkId> tagged(Connection& connection, WorkspaceId workspace, std::string_view tag);
+// The names of some of them.
+std::vector<LinkName> tagged_names(Connection& connection, WorkspaceId workspace, std::string_view tag,
+                                   std::size_t limit);
 
 // On SQLite, adds some of the newest links to the search index. True if more are waiting.
 Result<bool> index_new_links(Database& database);

@@ -4,11 +4,10 @@
 
 #include "base/text.hpp"
 #include "model/code.hpp"
+#include "store/click_limit_store.hpp"
 
 namespace curto::link_store {
 namespace {
-
-constexpr std::size_t kExpiredInASweep = 500;
 
 std::int64_t reuse_hash(WorkspaceId workspace, DomainId domain, const LinkSettings& settings) {
   std::int64_t hash = 0;
@@ -16,27 +15,96 @@ std::int64_t reuse_hash(WorkspaceId workspace, DomainId domain, const LinkSettin
   return hash;
 }
 
-std::string join_tags(const Link& link) { return fmt::to_string(fmt::join(link.settings.tags, "\n")); }
+std::optional<std::int64_t> optional_integer(const Row& row, int column) {
+  return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
+}
 
-std::optional<Link> find_one(Connection& connection, std::string_view condition, Params params) {
-  std::optional<Link> link;
-  connection.query(fmt::format("SELECT {} FROM links WHERE {}", kColumns, condition), params,
-                   [&](const Row& row) { link = to_link(row); });
-  return link;
+constexpr std::string_view kSelect =
+    "SELECT id, workspace_id, creator_key_id, creator_user_id, domain_id, code, is_alias, is_renamed, destination, "
+    "title, "
+    "tags, starts_at, expires_at, redirect_type, forward_query, forward_path, max_clicks, password_hash, rules, "
+    "status, "
+    "created_at, updated_at, deleted_at, imported_clicks FROM links ";
+
+Link to_link(const Row& row) {
+  const std::vector<std::string_view> tags = split_list(row.text(10), '\n');
+  return {
+      .id = row.integer(0),
+      .workspace = row.integer(1),
+      .creator_key = optional_integer(row, 2),
+      .creator_user = optional_integer(row, 3),
+      .name = {row.integer(4), std::string(row.text(5))},
+      .is_alias = row.integer(6) != 0,
+      .is_renamed = row.integer(7) != 0,
+      .settings = {.destination = std::string(row.text(8)),
+                   .title = std::string(row.text(9)),
+                   .tags = {tags.begin(), tags.end()},
+                   .starts_at = row.optional_time(11),
+                   .expires_at = row.optional_time(12),
+                   .redirect_type = static_cast<int>(row.integer(13)),
+                   .forward_query = row.integer(14) != 0,
+                   .forward_path = row.integer(15) != 0,
+                   .max_clicks = optional_integer(row, 16),
+                   .password_hash = std::string(row.text(17)),
+                   .rules = rules_from_text(row.text(18))},
+      .status = parse_link_status(row.text(19)).value_or(LinkStatus::disabled),
+      .created_at = row.time(20),
+      .updated_at = row.optional_time(21),
+      .deleted_at = row.optional_time(22),
+      .imported_clicks = row.integer(23),
+  };
+}
+
+std::optional<Link> find_one(Connection& connection, std::string_view rest, Params params) {
+  std::vector<Link> links = select(connection, rest, params);
+  return links.empty() ? std::nullopt : std::optional(std::move(links.front()));
+}
+
+// A row is named by $1 to $3. These are $4 and on: what an edit can change.
+constexpr std::string_view kEditable =
+    "is_current, is_renamed, destination, title, tags, starts_at, expires_at, redirect_type, forward_query, "
+    "forward_path, "
+    "max_clicks, password_hash, rules, reuse_hash, status, updated_at, deleted_at";
+constexpr std::string_view kEditableValues =
+    "$4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20";
+
+void write_row(Connection& connection, std::string_view sql, const Link& link, const LinkName& name, Params more = {}) {
+  const LinkSettings& settings = link.settings;
+  const std::string folded = fold_code(name.code);
+  const std::string tags = fmt::to_string(fmt::join(settings.tags, "\n"));
+  const std::string rules = to_text(settings.rules);
+  std::vector<Param> params{folded,
+                            name.domain,
+                            name.code,
+                            name == link.name,
+                            link.is_renamed,
+                            settings.destination,
+                            settings.title,
+                            tags,
+                            settings.starts_at,
+                            settings.expires_at,
+                            settings.redirect_type,
+                            settings.forward_query,
+                            settings.forward_path,
+                            settings.max_clicks,
+                            settings.password_hash,
+                            rules,
+                            reuse_hash(link.workspace, name.domain, settings),
+                            to_string(link.status),
+                            link.updated_at,
+                            link.deleted_at};
+  params.insert(params.end(), more.begin(), more.end());
+  connection.execute(sql, params);
 }
 
 void insert_row(Connection& connection, const Link& link) {
-  const LinkSettings& settings = link.settings;
-  connection.execute(
-      "INSERT INTO links (folded, domain_id, code, is_alias, is_current, is_renamed, id, workspace_id, creator_key_id, "
-      "destination, title, tags, expires_at, redirect_type, forward_query, reuse_hash, status, created_at, updated_at, "
-      "imported_clicks) VALUES ($1, $2, $3, $4, 1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, "
-      "$19)",
-      {fold_code(link.name.code), link.name.domain, link.name.code, link.is_alias, link.is_renamed, link.id,
-       link.workspace, link.creator_key, settings.destination, settings.title, join_tags(link), settings.expires_at,
-       settings.redirect_type, settings.forward_query, reuse_hash(link.workspace, link.name.domain, settings),
-       to_string(link.status), link.created_at, link.updated_at,
-       link.imported_clicks == 0 ? std::nullopt : std::optional(link.imported_clicks)});
+  static const std::string sql = fmt::format(
+      "INSERT INTO links (folded, domain_id, code, {}, is_alias, id, workspace_id, creator_key_id, creator_user_id, "
+      "created_at, imported_clicks) VALUES ($1, $2, $3, {}, $21, $22, $23, $24, $25, $26, $27)",
+      kEditable, kEditableValues);
+  write_row(connection, sql, link, link.name,
+            {link.is_alias, link.id, link.workspace, link.creator_key, link.creator_user, link.created_at,
+             link.imported_clicks == 0 ? std::nullopt : std::optional(link.imported_clicks)});
 }
 
 void for_each_tag(Connection& connection, std::string_view sql, const Link& link) {
@@ -51,42 +119,27 @@ void insert_tags(Connection& connection, const Link& link) {
 
 }  // namespace
 
-Link to_link(const Row& row) {
-  const std::vector<std::string_view> tags = split_list(row.text(9), '\n');
-  return {
-      .id = row.integer(0),
-      .workspace = row.integer(1),
-      .creator_key = row.is_null(2) ? std::nullopt : std::optional(row.integer(2)),
-      .name = {row.integer(3), std::string(row.text(4))},
-      .is_alias = row.integer(5) != 0,
-      .is_renamed = row.integer(6) != 0,
-      .settings = {.destination = std::string(row.text(7)),
-                   .title = std::string(row.text(8)),
-                   .tags = {tags.begin(), tags.end()},
-                   .expires_at = row.optional_time(10),
-                   .redirect_type = static_cast<int>(row.integer(11)),
-                   .forward_query = row.integer(12) != 0},
-      .status = parse_link_status(row.text(13)).value_or(LinkStatus::disabled),
-      .created_at = row.time(14),
-      .updated_at = row.optional_time(15),
-      .deleted_at = row.optional_time(16),
-      .imported_clicks = row.integer(17),
-  };
+std::vector<Link> select(Connection& connection, std::string_view rest, Params params) {
+  std::vector<Link> links;
+  connection.query(std::string(kSelect).append(rest), params, [&](const Row& row) { links.push_back(to_link(row)); });
+  click_limit_store::read_spent(connection, links);
+  return links;
 }
 
 std::optional<Link> find(Connection& connection, const LinkName& name) {
-  std::optional<Link> link = find_one(connection, "folded = $1 AND domain_id = $2 AND code = $3",
+  std::optional<Link> link = find_one(connection, "WHERE folded = $1 AND domain_id = $2 AND code = $3",
                                       {fold_code(name.code), name.domain, name.code});
-  return link && link->is_renamed ? find_one(connection, "id = $1 AND is_current = 1", {link->id}) : link;
+  return link && link->is_renamed ? find_one(connection, "WHERE id = $1 AND is_current = 1", {link->id}) : link;
 }
 
 std::optional<Link> find_reusable(Connection& connection, WorkspaceId workspace, DomainId domain,
                                   const LinkSettings& settings) {
   // `+ 0` leaves the planner only the index on the hash.
-  std::optional<Link> link = find_one(connection,
-                                      "reuse_hash = $1 AND status = 'active' AND deleted_at IS NULL AND is_current = 1 "
-                                      "AND workspace_id + 0 = $2 ORDER BY created_at + 0, id + 0 LIMIT 1",
-                                      {reuse_hash(workspace, domain, settings), workspace});
+  std::optional<Link> link =
+      find_one(connection,
+               "WHERE reuse_hash = $1 AND status = 'active' AND deleted_at IS NULL AND is_current = 1 "
+               "AND workspace_id + 0 = $2 ORDER BY created_at + 0 DESC, id + 0 DESC LIMIT 1",
+               {reuse_hash(workspace, domain, settings), workspace});
   const bool same = link && link->name.domain == domain && fingerprint(link->settings, "") == fingerprint(settings, "");
   return same ? link : std::nullopt;
 }
@@ -105,46 +158,15 @@ void insert(Connection& connection, const Link& link) {
 }
 
 void update(Connection& connection, const Link& before, const Link& after, const std::vector<LinkName>& names) {
-  const LinkSettings& settings = after.settings;
+  static const std::string sql = fmt::format(
+      "UPDATE links SET ({}) = ({}) WHERE folded = $1 AND domain_id = $2 AND code = $3", kEditable, kEditableValues);
   if (std::ranges::find(names, after.name) == names.end()) insert_row(connection, after);
-  for (const LinkName& name : names) {
-    connection.execute(
-        "UPDATE links SET is_current = $4, is_renamed = $5, destination = $6, title = $7, tags = $8, expires_at = $9, "
-        "redirect_type = $10, forward_query = $11, reuse_hash = $12, status = $13, updated_at = $14, deleted_at = $15 "
-        "WHERE folded = $1 AND domain_id = $2 AND code = $3",
-        {fold_code(name.code), name.domain, name.code, name == after.name, after.is_renamed, settings.destination,
-         settings.title, join_tags(after), settings.expires_at, settings.redirect_type, settings.forward_query,
-         reuse_hash(after.workspace, name.domain, settings), to_string(after.status), after.updated_at,
-         after.deleted_at});
-  }
-  if (before.settings.tags == settings.tags) return;
+  for (const LinkName& name : names) write_row(connection, sql, after, name);
+  if (before.settings.tags == after.settings.tags) return;
   for_each_tag(connection,
                "DELETE FROM link_tags WHERE workspace_id = $1 AND tag = $2 AND created_at = $3 AND link_id = $4",
                before);
   insert_tags(connection, after);
-}
-
-Result<bool> mark_expired(Database& database, Time now) {
-  std::vector<LinkName> due;
-  const Status found = database.read([&](Connection& connection) {
-    connection.query("SELECT domain_id, code FROM links WHERE status = 'active' AND expires_at <= $1 LIMIT $2",
-                     {now, kExpiredInASweep},
-                     [&](const Row& row) { due.push_back({row.integer(0), std::string(row.text(1))}); });
-  });
-  if (!found) return found.error();
-  if (due.empty()) return false;
-  // No entry in the change feed: a cached route has its expiry, and has stopped redirecting by itself.
-  const Status marked = database.apply([&](Connection& connection) {
-    // Two workers' sweeps could otherwise take these rows in opposite orders.
-    connection.lock("sweep");
-    for (const LinkName& name : due) {
-      connection.execute(
-          "UPDATE links SET status = 'expired' "
-          "WHERE folded = $1 AND domain_id = $2 AND code = $3 AND status = 'active' AND expires_at + 0 <= $4",
-          {fold_code(name.code), name.domain, name.code, now});
-    }
-  });
-  return marked ? Result<bool>(due.size() == kExpiredInASweep) : marked.error();
 }
 
 }  // namespace curto::link_store

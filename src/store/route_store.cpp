@@ -11,11 +11,12 @@ namespace {
 std::string select_routes(std::string_view folded, std::string_view domain) {
   return fmt::format(
       "SELECT id, workspace_id, code, destination, expires_at, redirect_type, is_alias, forward_query, "
-      "CASE WHEN status = 'active' AND deleted_at IS NULL THEN 1 ELSE 0 END "
+      "CASE WHEN status = 'active' AND deleted_at IS NULL THEN 1 ELSE 0 END, "
+      "starts_at, forward_path, max_clicks, password_hash, rules "
       "FROM links WHERE folded = {} AND domain_id = {}",
       folded, domain);
 }
-constexpr int kRouteColumns = 9;
+constexpr int kRouteColumns = 14;
 
 const std::string& select_one_key() {
   static const std::string sql = select_routes("$1", "$2");
@@ -23,15 +24,19 @@ const std::string& select_one_key() {
 }
 
 void append_row(std::string& packed, const Row& row) {
-  append_route(packed, {.link = row.integer(0),
-                        .workspace = row.integer(1),
-                        .code = row.text(2),
-                        .destination = row.text(3),
-                        .expires_at = row.optional_time(4).value_or(Time::max()),
-                        .redirect_type = static_cast<int>(row.integer(5)),
-                        .is_alias = row.integer(6) != 0,
-                        .is_active = row.integer(8) != 0,
-                        .forwards_query = row.integer(7) != 0});
+  const std::string guard = Guard{row.integer(11), row.text(12), row.text(13)}.pack();
+  append_route(packed, Route{.link = row.integer(0),
+                             .workspace = row.integer(1),
+                             .code = row.text(2),
+                             .destination = row.text(3),
+                             .starts_at = row.optional_time(9).value_or(Time::min()),
+                             .expires_at = row.optional_time(4).value_or(Time::max()),
+                             .redirect_type = static_cast<int>(row.integer(5)),
+                             .is_alias = row.integer(6) != 0,
+                             .is_active = row.integer(8) != 0,
+                             .forwards_query = row.integer(7) != 0,
+                             .forwards_path = row.integer(10) != 0,
+                             .guard = guard});
 }
 
 Snapshot read_each(Connection& connection, std::span<const std::string> keys) {

@@ -1,10 +1,11 @@
 -- One row, filled in at the first start.
 CREATE TABLE install (
   code_key BYTEA,
-  -- The database's own name for its history, to notice a promotion or a restore.
-  lineage TEXT NOT NULL
+  -- The database's own name for its history, and when its server started, to notice a promotion or a restore.
+  lineage TEXT NOT NULL,
+  server_start TEXT NOT NULL
 );
-INSERT INTO install (lineage) VALUES ('');
+INSERT INTO install (lineage, server_start) VALUES ('', '');
 
 CREATE TABLE id_ranges (
   region BIGINT PRIMARY KEY,
@@ -33,14 +34,17 @@ CREATE TABLE links (
   creator_user_id BIGINT,
   created_at BIGINT NOT NULL,
   updated_at BIGINT,
+  starts_at BIGINT,
   expires_at BIGINT,
   deleted_at BIGINT,
+  max_clicks BIGINT,
   -- The clicks that the link had before it was imported.
   imported_clicks BIGINT,
   -- Of all that reuse_existing compares.
   reuse_hash BIGINT NOT NULL,
   redirect_type SMALLINT NOT NULL,
   forward_query SMALLINT NOT NULL,
+  forward_path SMALLINT NOT NULL,
   is_alias SMALLINT NOT NULL,
   -- Whether this is the code that the link shows, and whether it has others.
   is_current SMALLINT NOT NULL,
@@ -52,6 +56,9 @@ CREATE TABLE links (
   title TEXT NOT NULL,
   -- One on each line.
   tags TEXT NOT NULL,
+  password_hash TEXT NOT NULL,
+  -- JSON, or empty.
+  rules TEXT NOT NULL,
   -- A code has one folded form, so this is also the unique index on (domain, code).
   CONSTRAINT links_by_code UNIQUE (folded, domain_id, code)
 ){{#postgres}} PARTITION BY HASH (folded){{/postgres}};
@@ -68,6 +75,10 @@ CREATE INDEX links_by_id ON links (id);
 CREATE INDEX links_by_age ON links (workspace_id, created_at, id) WHERE is_current = 1 AND deleted_at IS NULL;
 CREATE INDEX links_by_status ON links (workspace_id, status, created_at, id)
   WHERE is_current = 1 AND deleted_at IS NULL AND status <> 'active';
+CREATE INDEX links_by_creator ON links (workspace_id, creator_user_id, created_at, id)
+  WHERE is_current = 1 AND deleted_at IS NULL AND creator_user_id IS NOT NULL;
+CREATE INDEX links_by_domain ON links (workspace_id, domain_id, created_at, id)
+  WHERE is_current = 1 AND deleted_at IS NULL AND domain_id <> 0;
 CREATE INDEX links_deleted ON links (workspace_id, created_at, id) WHERE is_current = 1 AND deleted_at IS NOT NULL;
 CREATE INDEX links_by_expiry ON links (expires_at) WHERE status = 'active' AND expires_at IS NOT NULL;
 CREATE INDEX links_by_reuse ON links (reuse_hash) WHERE status = 'active' AND deleted_at IS NULL;
@@ -79,6 +90,23 @@ CREATE TABLE link_tags (
   link_id BIGINT NOT NULL,
   PRIMARY KEY (workspace_id, tag, created_at, link_id)
 ){{#sqlite}} WITHOUT ROWID{{/sqlite}};
+
+-- How many links that are not deleted have each tag. The empty tag counts all of the workspace's.
+CREATE TABLE link_counts (
+  workspace_id BIGINT NOT NULL,
+  tag TEXT {{#postgres}}COLLATE "C"{{/postgres}} NOT NULL,
+  links BIGINT NOT NULL,
+  PRIMARY KEY (workspace_id, tag)
+){{#sqlite}} WITHOUT ROWID{{/sqlite}};
+
+-- What has been spent of each click limit. It is the one table that visits write to.
+CREATE TABLE click_limits (
+  link_id BIGINT PRIMARY KEY,
+  spent BIGINT NOT NULL,
+  -- Set by the last click, until the sweep has marked the link expired.
+  used_up SMALLINT NOT NULL
+);
+CREATE INDEX click_limits_used_up ON click_limits (link_id) WHERE used_up = 1;
 
 CREATE TABLE idempotency_keys (
   workspace_id BIGINT NOT NULL,

@@ -1,8 +1,9 @@
-#include "links/alias_claim.hpp"
+#include "links/link_claims.hpp"
 
 #include <fmt/core.h>
 
 #include "model/route.hpp"
+#include "store/link_count_store.hpp"
 
 namespace curto {
 
@@ -25,6 +26,13 @@ Status check_alias_is_free(std::string_view routes, std::string_view code, Works
         fmt::format("is past the limit of {} codes that differ only by case or closing punctuation.", kMaxSpellings));
   }
   return {};
+}
+
+Status check_link_quota(Transaction& transaction, WorkspaceId workspace, const WorkspacePolicy& policy) {
+  if (!policy.quotas.links) return {};
+  transaction.connection.lock(fmt::format("quota {}", workspace));
+  return check_quota(policy.quotas.links,
+                     link_count_store::links_in(transaction.connection, workspace, transaction.events), "links");
 }
 
 }  // namespace curto

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "api/dispatcher.hpp"
+#include "redirect/redirector.hpp"
+
+namespace curto {
+
+// Sends each of one event loop's requests to the redirector or to the API.
+class NodeHandler final : public http::Handler {
+ public:
+  // `redirector` is null without the redirect role.
+  NodeHandler(const PublicUrl& url, const DomainDirectory& domains, api::Dispatcher& dispatcher, Redirector* redirector)
+      : url_(url), domains_(domains), dispatcher_(dispatcher), redirector_(redirector) {}
+
+  void handle(const http::Request& request, http::Exchange& exchange) override {
+    const std::string_view path = url_.strip_base(request.path);
+    const Domain& domain = domains_.find_host(request.host);
+    if (redirector_ == nullptr || api::Dispatcher::owns(path)) {
+      return dispatcher_.handle(path, request, exchange, domain.is_default());
+    }
+    last_domain_ = domain.id;
+    redirector_->handle(domain, path, request, exchange);
+  }
+
+  // The Host header is not parsed yet, so the last visit's domain is the guess.
+  void anticipate(std::string_view path) override {
+    if (redirector_ != nullptr) redirector_->anticipate(last_domain_, url_.strip_base(path));
+  }
+
+  void tick(Time now) override {
+    if (redirector_ != nullptr) redirector_->tick(now);
+  }
+
+ private:
+  const PublicUrl& url_;
+  DomainDirectory::Reader domains_;
+  api::Dispatcher& dispatcher_;
+  Redirector* redirector_;
+  DomainId last_domain_ = kDefaultDomain;
+};
+
+}  // namespace curto

@@ -1,0 +1,51 @@
+#include "app/read_path.hpp"
+
+namespace curto {
+namespace {
+
+using namespace std::chrono_literals;
+
+RouteSources route_sources(LocalCache& cache, const Stores& stores) {
+  RouteSources sources{cache, stores.shared_cache.get(), {}, *stores.for_redirects, stores.distributed};
+  for (const auto& replica : stores.replicas) sources.replicas.push_back(replica.get());
+  return sources;
+}
+
+// SQLite's reads need a core each; PostgreSQL's mostly wait. One connection is left for the change feed.
+unsigned resolver_threads(const Settings& settings) {
+  return settings.database.empty() ? settings.threads
+                                   : std::min(2 * settings.threads, settings.database_connections - 1);
+}
+
+}  // namespace
+
+ReadPath::ReadPath(const Settings& settings, const PublicUrl& url, const Stores& stores, const Clock& clock)
+    : settings_(settings),
+      stores_(stores),
+      clock_(clock),
+      // A node that does not redirect has no use for the links that it writes.
+      cache_(settings.roles.redirect ? settings.cache_size : 0, clock),
+      sources_(route_sources(cache_, stores)),
+      domains_(any_database_, url) {}
+
+Status ReadPath::start(AnalyticsParts& analytics, PasswordHasher& hasher) {
+  if (const Result<bool> placed = follower_.follow(); !placed) return placed.error();
+  if (Status read = domains_.refresh(); !read) return read;
+  following_.emplace("Change feed", 100ms, [this] { return follower_.follow(); }, Priority::redirect);
+  refreshing_domains_.emplace(
+      "Domains", 250ms, [this] { return nothing_more(domains_.refresh()); }, Priority::redirect);
+  if (stores_.shared_cache) {
+    updating_shared_cache_.emplace("Shared cache", 1s, [this] { return follower_.update_shared_cache(); });
+  }
+  if (settings_.roles.redirect) {
+    gatekeeper_.emplace(analytics.profiler(), hasher, *stores_.for_writes, settings_.threads + 1, clock_);
+    resolver_.emplace(loader_, resolver_threads(settings_), clock_);
+  }
+  return {};
+}
+
+Redirector* ReadPath::add_redirector(AnalyticsParts& analytics) {
+  return resolver_ ? &redirectors_.emplace_back(cache_, *resolver_, *gatekeeper_, analytics.make_buffer()) : nullptr;
+}
+
+}  // namespace curto

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/link_event.hpp"
+#include "store/database.hpp"
+
+// Running counts of the links that are not deleted, by workspace and by tag.
+namespace curto::link_count_store {
+
+// One write for each count that these change.
+void apply(Connection& connection, std::span<const LinkEvent> events);
+
+// With those of `pending`, which are not applied yet.
+std::int64_t links_in(Connection& connection, WorkspaceId workspace, std::span<const LinkEvent> pending = {});
+
+struct TagCount {
+  std::string name;
+  std::int64_t links = 0;
+};
+// In the order of their names, from after `after`.
+std::vector<TagCount> tags(Connection& connection, WorkspaceId workspace, std::string_view after, std::size_t limit);
+
+}  // namespace curto::link_count_store
