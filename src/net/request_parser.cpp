@@ -222,7 +222,9 @@ Progress RequestParser::parse_body(std::string_view& input, std::string& body, s
   parser.eager(true);
   beast::error_code fault;
   const std::uint64_t announced = parser.content_length().value_or(0);
-  if (body_pending_ && !input.empty() && announced <= limit) {
+  // Beast asserts when it is resumed inside the last chunk with less than that chunk's five bytes.
+  const std::size_t least = parser.chunked() ? std::string_view("0\r\n\r\n").size() : 1;
+  if (body_pending_ && input.size() >= least && announced <= limit) {
     input.remove_prefix(parser.put(boost::asio::buffer(input.data(), input.size()), fault));
   }
   if (std::max<std::uint64_t>(announced, body.size()) > limit) {
