@@ -4,6 +4,7 @@
 #include "api/create_endpoints.hpp"
 #include "api/link_endpoints.hpp"
 #include "api/node_endpoints.hpp"
+#include "api/qr_endpoints.hpp"
 #include "api/statistics_endpoints.hpp"
 #include "app/node_handler.hpp"
 #include "store/install.hpp"
@@ -56,6 +57,8 @@ void Node::start_roles() {
   }
 
   api::Endpoints endpoints = settings_.roles.api ? start_api() : api::Endpoints{};
+  domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), clock_, endpoints);
+  fetch_parts_.emplace(settings_, stores_, *analytics_, LinkFormatter(url_, read_path_.domains()), clock_, endpoints);
   api::add_node_endpoints(endpoints, [this] { return read_path_.is_ready(); });
   dispatcher_.emplace(std::move(endpoints), keys_, api_pool_, [this] { return read_path_.is_congested(); });
 }
@@ -72,6 +75,7 @@ api::Endpoints Node::start_api() {
   api::add_create_endpoints(endpoints, services);
   api::add_link_endpoints(endpoints, services);
   api::add_bulk_endpoints(endpoints, services);
+  api::add_qr_endpoints(endpoints, services);
   api::add_statistics_endpoints(endpoints, services);
   return endpoints;
 }

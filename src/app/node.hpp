@@ -7,6 +7,8 @@
 #include "api/dispatcher.hpp"
 #include "api/services.hpp"
 #include "app/analytics_parts.hpp"
+#include "app/domain_parts.hpp"
+#include "app/fetch_parts.hpp"
 #include "app/read_path.hpp"
 #include "app/write_path.hpp"
 #include "links/housekeeper.hpp"
@@ -48,6 +50,8 @@ class Node {
   std::optional<WritePath> write_path_;
   std::optional<LinkFinder> finder_;
   std::optional<api::Services> services_;
+  std::optional<DomainParts> domain_parts_;
+  std::optional<FetchParts> fetch_parts_;
   std::optional<api::Dispatcher> dispatcher_;
 
   std::optional<Periodic> checking_lineage_;

@@ -30,6 +30,14 @@ std::string sign(std::string_view secret, std::string_view content) {
 
 }  // namespace
 
+std::vector<std::string_view> event_names(WebhookEvents events) {
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < kWebhookEventNames.size(); ++i) {
+    if ((events & bit_of(static_cast<WebhookEvent>(i))) != 0) names.push_back(kWebhookEventNames[i]);
+  }
+  return names;
+}
+
 std::string Delivery::body() const {
   return fmt::format(R"({{"type":"{}","timestamp":"{}","data":{}}})", to_string(event), format_time(created_at), data);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/time.hpp"
 #include "model/ids.hpp"
@@ -23,6 +24,7 @@ constexpr std::string_view to_string(WebhookEvent event) { return kWebhookEventN
 // A set of events, with this bit for each.
 using WebhookEvents = std::uint32_t;
 constexpr WebhookEvents bit_of(WebhookEvent event) { return 1U << static_cast<unsigned>(event); }
+std::vector<std::string_view> event_names(WebhookEvents events);
 
 struct Webhook {
   WebhookId id = 0;

@@ -104,8 +104,8 @@ std::vector<DomainClaim> list_claims(Connection& connection, WorkspaceId workspa
   return select_claims(connection, "workspace_id = $1 AND name > $2 ORDER BY name LIMIT $3", {workspace, after, limit});
 }
 
-std::vector<DomainClaim> due_claims(Connection& connection, Time now, std::size_t limit) {
-  return select_claims(connection, "next_check_at <= $1 ORDER BY next_check_at LIMIT $2", {now, limit});
+std::optional<DomainClaim> next_due_claim(Connection& connection, Time now) {
+  return first(select_claims(connection, "next_check_at <= $1 ORDER BY next_check_at LIMIT 1", {now}));
 }
 
 void save_claim(Connection& connection, const DomainClaim& claim, Time next_check) {
@@ -129,6 +129,23 @@ std::string ensure_token(Connection& connection, WorkspaceId workspace) {
   connection.query("SELECT token FROM domain_tokens WHERE workspace_id = $1", {workspace},
                    [&](const Row& row) { token = row.text(0); });
   return token;
+}
+
+std::optional<WorkspaceId> find_erased(Connection& connection) {
+  // Whoever has a claim has a token.
+  return connection.query_integer(
+      "SELECT id FROM workspaces WHERE erased_at IS NOT NULL AND ("
+      "EXISTS (SELECT 1 FROM domains WHERE workspace_id = workspaces.id AND is_removed = 0) OR "
+      "EXISTS (SELECT 1 FROM domain_tokens WHERE workspace_id = workspaces.id)) LIMIT 1");
+}
+
+std::vector<Domain> held_by(Connection& connection, WorkspaceId workspace) {
+  return select(connection, "domains WHERE workspace_id = $1 AND is_removed = 0 LIMIT 100", {workspace});
+}
+
+void delete_claims_and_token(Connection& connection, WorkspaceId workspace) {
+  connection.execute("DELETE FROM domain_claims WHERE workspace_id = $1", {workspace});
+  connection.execute("DELETE FROM domain_tokens WHERE workspace_id = $1", {workspace});
 }
 
 }  // namespace curto::domain_store

@@ -36,12 +36,18 @@ void save(Connection& connection, const Domain& domain);
 std::optional<DomainClaim> find_claim(Connection& connection, WorkspaceId workspace, std::string_view name);
 std::vector<DomainClaim> list_claims(Connection& connection, WorkspaceId workspace, std::string_view after,
                                      std::size_t limit);
-// Those that have waited longest for their check.
-std::vector<DomainClaim> due_claims(Connection& connection, Time now, std::size_t limit);
+// The one that has waited longest for its check.
+std::optional<DomainClaim> next_due_claim(Connection& connection, Time now);
 void save_claim(Connection& connection, const DomainClaim& claim, Time next_check);
 void delete_claim(Connection& connection, WorkspaceId workspace, std::string_view name);
 
 // The token with which the workspace proves its names. It is made on first use.
 std::string ensure_token(Connection& connection, WorkspaceId workspace);
+
+// An erased workspace that still has a domain, a claim or a token.
+std::optional<WorkspaceId> find_erased(Connection& connection);
+// As many of its domains as a short transaction can remove.
+std::vector<Domain> held_by(Connection& connection, WorkspaceId workspace);
+void delete_claims_and_token(Connection& connection, WorkspaceId workspace);
 
 }  // namespace curto::domain_store

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "store/delivery_store.hpp"
+
 namespace curto::webhook_store {
 namespace {
 
@@ -44,10 +46,12 @@ std::vector<WebhookId> subscribers(Connection& connection, WorkspaceId workspace
 void enqueue(Connection& connection, std::span<const WebhookId> webhooks, WebhookEvent event,
              std::string_view data_json, Time now) {
   for (const WebhookId webhook : webhooks) {
-    connection.execute(
-        "INSERT INTO webhook_deliveries (webhook_id, id, event, created_at, next_attempt_at, data) "
-        "VALUES ($1, $2, $3, $4, $4, $5)",
-        {webhook, make_delivery_id(now), to_string(event), now, data_json});
+    delivery_store::insert(connection, {.webhook = webhook,
+                                        .id = make_delivery_id(now),
+                                        .event = event,
+                                        .created_at = now,
+                                        .next_attempt_at = now,
+                                        .data = std::string(data_json)});
   }
 }
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "api/domain_endpoints.hpp"
+#include "app/stores.hpp"
+#include "base/periodic.hpp"
+
+namespace curto {
+
+// What manages domains, as far as the node's roles need it. The API's pool must stop before it goes.
+class DomainParts {
+ public:
+  DomainParts(const Settings& settings, const PublicUrl& url, const Stores& stores, DomainDirectory& directory,
+              const Clock& clock, api::Endpoints& endpoints);
+
+ private:
+  DomainService service_;
+  DomainProver prover_;
+  std::optional<api::DomainServices> services_;
+  std::optional<WorkerPool> lookups_;
+  std::optional<Periodic> checking_;
+};
+
+}  // namespace curto
