@@ -6,7 +6,6 @@
 #include "analytics/reports/ranking.hpp"
 #include "analytics/reports/series.hpp"
 #include "analytics/runs/names.hpp"
-#include "analytics/runs/page_format.hpp"
 #include "analytics/runs/tally.hpp"
 
 namespace curto {
@@ -27,18 +26,9 @@ Result<Answer> in_period(RunStore store, const Period& period, FunctionRef<Resul
 // With a tally, the details are added to it.
 Result<Totals> add_up(Snapshot& snapshot, WorkspaceId workspace, std::span<const Subject> subjects,
                       const Window& window, Tally* tally = nullptr) {
-  Totals totals{window.coverage};
-  bool sound = true;
-  const PageParts parts = tally == nullptr ? PageParts::counts : PageParts::all;
-  const Status status =
-      snapshot.read(workspace, subjects, window.cover(), parts, [&](const CellKey& key, const Cell& cell) {
-        totals.clicks += cell.clicks;
-        totals.bots += cell.bots;
-        if (tally != nullptr) sound &= tally->add(cell.details, key.subject);
-      });
-  if (!status) return status.error();
-  if (!sound) return damaged_statistics();
-  return totals;
+  const Result<Cell> sum = snapshot.add_up(workspace, subjects, window.cover(), tally);
+  if (!sum) return sum.error();
+  return Totals{window.coverage, sum->clicks, sum->bots};
 }
 
 Status break_down(Database& database, Tally& tally, ByDimension<std::vector<NameClicks>>& breakdowns) {

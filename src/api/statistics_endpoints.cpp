@@ -38,6 +38,10 @@ Result<http::Response> report(const Services& services, const Call& call, const 
     query.interval = *interval;
   }
   if (!call.query.text("tz").empty()) query.zone = call.query.text("tz");
+  const std::string_view series = call.query.text("series");
+  query.series_uniques = series == "uniques";
+  if (!series.empty() && series != "clicks" && !query.series_uniques)
+    return invalid("series", "series must be clicks or uniques.");
   const Result<Report> answer = services.statistics.report(query);
   if (!answer) return answer.error();
   json::object body = report_json(*answer);
@@ -112,11 +116,11 @@ void add_statistics_endpoints(Endpoints& endpoints, const Services& services) {
     };
     endpoints.push_back({http::Method::get, path, Role::viewer, std::move(query), handler});
   };
-  add("/v1/stats", {"interval", "tz"}, report);
+  add("/v1/stats", {"interval", "tz", "series"}, report);
   add("/v1/stats/totals", {"tag", "domain"}, totals);
   add("/v1/stats/top", {"limit"}, top_links);
   add("/v1/stats/clicks", {}, raw_clicks);
-  add("/v1/links/{code}/stats", {"domain", "interval", "tz"}, report);
+  add("/v1/links/{code}/stats", {"domain", "interval", "tz", "series"}, report);
   add("/v1/links/{code}/stats/clicks", {"domain"}, raw_clicks);
 }
 

@@ -41,7 +41,10 @@ json::object report_json(const Report& report) {
   out["interval"] = kIntervalNames[static_cast<std::size_t>(report.series.interval)];
   out["tz"] = report.series.zone;
   json::array& series = out["series"].emplace_array();
-  for (const auto& [start, clicks] : report.series.points) series.push_back(count_json("start", start, clicks));
+  for (const auto& [start, clicks, uniques] : report.series.points) {
+    json::value& point = series.emplace_back(count_json("start", start, clicks));
+    if (uniques) point.get_object()["uniques"] = *uniques;
+  }
   for (const Dimension dimension : kDimensions) {
     json::array& rows = out[kBreakdownNames[dimension]].emplace_array();
     for (const auto& [name, clicks] : report.breakdowns[dimension]) rows.push_back(count_json("name", name, clicks));

@@ -51,6 +51,9 @@ test("a report has every dimension, for a link and for its workspace, and for no
     assert.match(series[0].start, /\+05:30$/);
   }
 
+  const { series } = await get(api, "/v1/links/b/stats?series=uniques");
+  assert.equal(series[0].uniques, 1);
+
   const stranger = server.api(await install.key({ workspace: "other" }));
   for (const call of ["stats", "stats/clicks"]) assertProblem(await stranger.get(`/v1/links/a/${call}`), 404);
   assert.equal((await stranger.stats()).clicks, 0);
@@ -112,6 +115,7 @@ test("a bad range, interval or zone gets a 422 that names it", async (t) => {
     ["interval=week", "interval"],
     ["interval=minute&from=2040-01-01T00:00:00Z&to=2040-02-01T00:00:00Z", "interval"],
     ["tz=Mars/Olympus", "tz"],
+    ["series=bots", "series"],
   ]) {
     for (const call of ["/v1/stats", "/v1/links/a/stats"])
       assertProblem(await api.get(`${call}?${query}`), 422, { field });

@@ -1,12 +1,15 @@
 #include "analytics/capture/user_agents.hpp"
 
+#include <malloc.h>
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/json/parse.hpp>
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <vector>
 
 #include "base/resources.hpp"
@@ -25,44 +28,79 @@ RE2::Options bounded(std::int64_t bytes) {
   return options;
 }
 
+// One of uap-core's rules. Compiled, they would take 7 MB, and few are ever needed. So each keeps only the words that
+// it cannot match without, until a user agent has them.
+class Rule {
+ public:
+  Rule(std::string pattern, std::string name) : pattern_(std::move(pattern)), name_(std::move(name)) {
+    re2::FilteredRE2 filter(3);
+    for (int id = 0; filter.Add(pattern_, bounded(memory_), &id) != RE2::NoError; memory_ *= 2) {
+      if (memory_ > kMostMemory) throw std::logic_error("cannot compile " + pattern_);
+    }
+    filter.Compile(&words_);
+    const auto may_match = [&](const auto& has_word) {
+      std::vector<int> present;
+      for (int word = 0; word < std::ssize(words_); ++word) {
+        if (has_word(word)) present.push_back(word);
+      }
+      std::vector<int> rules;
+      filter.AllPotentials(present, &rules);
+      return !rules.empty();
+    };
+    std::vector<std::string> needed;
+    for (int left_out = 0; left_out < std::ssize(words_); ++left_out) {
+      if (!may_match([&](int word) { return word != left_out; })) needed.push_back(words_[left_out]);
+    }
+    needs_all_ = !needed.empty() || may_match([](int /*word*/) { return false; });
+    if (needs_all_) words_ = std::move(needed);
+  }
+
+  // The name that the rule gives, if it matches.
+  [[nodiscard]] std::optional<std::string> apply(const std::string& user_agent, std::string_view lower) const {
+    const auto present = [&](const std::string& word) { return lower.find(word) != std::string_view::npos; };
+    if (needs_all_ ? !std::ranges::all_of(words_, present) : std::ranges::none_of(words_, present)) return std::nullopt;
+    std::call_once(compiled_, [this] { expression_ = std::make_unique<RE2>(pattern_, bounded(memory_)); });
+    std::string name = name_;
+    const std::size_t at = name.find("$1");
+    if (at == std::string::npos)
+      return RE2::PartialMatch(user_agent, *expression_) ? std::optional(name) : std::nullopt;
+    std::string group;
+    if (!RE2::PartialMatch(user_agent, *expression_, &group)) return std::nullopt;
+    // The group is the sender's own text.
+    std::erase_if(group, [](char c) { return c < ' ' || c > '~'; });
+    return std::string(trim(name.replace(at, 2, group).substr(0, kLongestName)));
+  }
+
+ private:
+  static constexpr std::int64_t kMostMemory = 1 << 20;
+
+  std::string pattern_;
+  std::string name_;
+  std::int64_t memory_ = 12 << 10;
+  // In lower case. A match needs all of them, or else one of them.
+  std::vector<std::string> words_;
+  bool needs_all_ = false;
+  mutable std::once_flag compiled_;
+  mutable std::unique_ptr<RE2> expression_;
+};
+
 // One of uap-core's ordered lists, where the first rule that matches gives the name.
 class Families {
  public:
   Families(const YAML::Node& rules, const char* replacement) {
-    for (const YAML::Node& rule : rules) {
-      int index = 0;
-      if (filter_.Add(rule["regex"].Scalar(), bounded(64 << 10), &index) != RE2::NoError) {
-        throw std::logic_error("cannot compile " + rule["regex"].Scalar());
-      }
-      names_.push_back(rule[replacement].as<std::string>("$1"));
-    }
-    filter_.Compile(&atoms_);
+    for (const YAML::Node& rule : rules)
+      rules_.emplace_back(rule["regex"].Scalar(), rule[replacement].as<std::string>("$1"));
   }
 
-  // A rule is tried only if the words that it cannot match without are in `lower`.
   [[nodiscard]] std::string find(const std::string& user_agent, std::string_view lower) const {
-    std::vector<int> present;
-    for (int i = 0; const std::string& atom : atoms_) {
-      if (lower.find(atom) != std::string_view::npos) present.push_back(i);
-      ++i;
+    for (const Rule& rule : rules_) {
+      if (std::optional<std::string> name = rule.apply(user_agent, lower)) return std::move(*name);
     }
-    const int rule = filter_.FirstMatch(user_agent, present);
-    if (rule < 0) return {};
-    std::string name = names_[rule];
-    if (const std::size_t at = name.find("$1"); at != std::string::npos) {
-      std::string group;
-      RE2::PartialMatch(user_agent, filter_.GetRE2(rule), &group);
-      name.replace(at, 2, group);
-    }
-    // The group is the sender's own text.
-    std::erase_if(name, [](char c) { return c < ' ' || c > '~'; });
-    return std::string(trim(std::string_view(name).substr(0, kLongestName)));
+    return {};
   }
 
  private:
-  re2::FilteredRE2 filter_{3};
-  std::vector<std::string> atoms_;
-  std::vector<std::string> names_;
+  std::deque<Rule> rules_;
 };
 
 // The list of devices is the bulk of the file, and tells models, which are not wanted.
@@ -108,7 +146,11 @@ struct UserAgents::Rules {
   RE2 bots{bot_pattern(), bounded(3 << 20)};
 };
 
-UserAgents::UserAgents() : rules_(std::make_unique<Rules>(read_uap_core())) {}
+UserAgents::UserAgents() : rules_(std::make_unique<Rules>(read_uap_core())) {
+  // Reading the rules took several times the memory that they keep.
+  malloc_trim(0);
+}
+
 UserAgents::~UserAgents() = default;
 
 Agent UserAgents::classify(std::string_view user_agent) const {

@@ -15,7 +15,7 @@ struct Agent {
   std::string system;
 };
 
-// Reads user agents with uap-core's rules and the crawler-user-agents list. Making one compiles them all, and each
+// Reads user agents with uap-core's rules and the crawler-user-agents list. Making one reads them all, and each
 // answer takes tens of microseconds, so keep it behind a cache and off the event loops.
 class UserAgents {
  public:

@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "analytics/runs/leaders.hpp"
-#include "analytics/runs/page_format.hpp"
 #include "analytics/runs/run_scan.hpp"
 #include "analytics/runs/tally.hpp"
 
@@ -172,11 +171,7 @@ Result<std::vector<LinkClicks>> rank_of_all_time(Snapshot& snapshot, WorkspaceId
 Result<std::vector<LinkClicks>> rank_in_period(Snapshot& snapshot, WorkspaceId workspace, const Cover& cover,
                                                std::size_t limit) {
   const auto tally = std::make_unique<Tally>();
-  bool sound = true;
-  Status status =
-      snapshot.read(workspace, {&kWholeWorkspace, 1}, cover, PageParts::all,
-                    [&](const CellKey& key, const Cell& cell) { sound &= tally->add(cell.details, key.subject); });
-  if (!status || !sound) return sound ? status.error() : damaged_statistics();
+  if (const auto sum = snapshot.add_up(workspace, {&kWholeWorkspace, 1}, cover, tally.get()); !sum) return sum.error();
 
   // The workspace's cells list only their busiest links, so they nominate, and the links' own cells decide.
   Podium nominees(std::nullopt, (2 * limit) + 10);
@@ -184,7 +179,7 @@ Result<std::vector<LinkClicks>> rank_in_period(Snapshot& snapshot, WorkspaceId w
   std::vector<LinkId> links;
   for (const LinkClicks& nominee : nominees.finish()) links.push_back(nominee.link);
   Podium podium(std::nullopt, limit);
-  if (status = offer_recounted(snapshot, workspace, links, cover, podium); !status) return status.error();
+  if (const Status status = offer_recounted(snapshot, workspace, links, cover, podium); !status) return status.error();
   return podium.finish();
 }
 

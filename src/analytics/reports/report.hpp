@@ -31,6 +31,8 @@ struct ReportQuery {
   Interval interval = Interval::day;
   // A name from the time zone database.
   std::string zone = "UTC";
+  // It takes a read for each point, so the series may then have only a few hundred.
+  bool series_uniques = false;
 };
 
 // What an answer covers. It is the period asked for, widened to whole minutes, or to the finest grain still kept.
@@ -52,6 +54,8 @@ struct Series {
     // RFC 3339, with the zone's offset.
     std::string start;
     std::int64_t clicks = 0;
+    // Only where the query asks for them.
+    std::optional<std::int64_t> uniques;
   };
 
   Interval interval = Interval::day;

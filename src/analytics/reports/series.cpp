@@ -3,26 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "analytics/reports/calendar.hpp"
+#include "analytics/runs/tally.hpp"
 
 namespace curto {
 namespace {
 
 constexpr Second kMostPoints = 11'000;
+constexpr Second kMostPointsWithUniques = 400;
 
 struct Count {
   Second second;
   std::int64_t clicks;
 };
 
-Status check_length(Interval interval, Second length) {
+Status check_length(const ReportQuery& query, Interval interval, Second length) {
+  const Second most = query.series_uniques ? kMostPointsWithUniques : kMostPoints;
   constexpr std::array kLengths{kMinute, kHour, kDay};
   const auto index = static_cast<std::size_t>(interval);
-  if (length / kLengths[index] <= kMostPoints) return {};
+  if (length / kLengths[index] <= most) return {};
   return invalid("interval", fmt::format("With interval {}, the series would have more than {} points. Ask for a "
                                          "longer interval, or a shorter range with from and to.",
-                                         kIntervalNames[index], kMostPoints));
+                                         kIntervalNames[index], most));
 }
 
 class SeriesReader {
@@ -38,7 +42,8 @@ class SeriesReader {
   Result<Series> read(Second now) {
     Second from = window_.from;
     Second end = query_.period.to ? window_.to : now + 1;
-    Status status = query_.period.from ? check_length(series_.interval, end - from) : read_counts(Grain::day, from);
+    Status status =
+        query_.period.from ? check_length(query_, series_.interval, end - from) : read_counts(Grain::day, from);
     if (!status) return status.error();
     if (!query_.period.from) {
       if (counts_.empty()) return series_;
@@ -51,8 +56,10 @@ class SeriesReader {
     if (!query_.period.from) from = first_click();
     // Another node's clock may be ahead of this one's.
     if (!counts_.empty()) end = std::max(end, std::ranges::max(counts_, {}, &Count::second).second + 1);
-    if (status = check_length(series_.interval, end - from); !status) return status.error();
+    if (status = check_length(query_, series_.interval, end - from); !status) return status.error();
     if (from < end) fill_points(from, end);
+    if (query_.series_uniques) status = fill_uniques();
+    if (!status) return status.error();
     return std::move(series_);
   }
 
@@ -90,21 +97,36 @@ class SeriesReader {
   }
 
   void fill_points(Second from, Second end) {
-    std::vector<Second> starts;
     for (Second start = calendar_.start_of(series_.interval, from); start < end;
          start = calendar_.next_after(series_.interval, start)) {
-      starts.push_back(start);
+      starts_.push_back(start);
       series_.points.push_back({calendar_.format(start)});
     }
-    starts.push_back(std::max(end, kEndOfTime));
+    starts_.push_back(calendar_.next_after(series_.interval, starts_.back()));
     // Each run's counts are in order of time, so most belong where the one before did.
     std::size_t point = 0;
     for (const auto [second, clicks] : counts_) {
-      if (second < starts[point] || second >= starts[point + 1]) {
-        point = std::ranges::upper_bound(starts, second) - starts.begin() - 1;
+      if (second < starts_[point] || second >= starts_[point + 1]) {
+        point = std::ranges::upper_bound(starts_, second) - starts_.begin() - 1;
       }
       series_.points[point].clicks += clicks;
     }
+  }
+
+  Status fill_uniques() {
+    const auto tally = std::make_unique<Tally>();
+    for (std::size_t i = 0; i < series_.points.size(); ++i) {
+      Series::Point& point = series_.points[i];
+      point.uniques = 0;
+      if (point.clicks == 0) continue;
+      const Cover cover =
+          cover_with(Grain::day, std::max(starts_[i], window_.from), std::min(starts_[i + 1], window_.to));
+      const Result<Cell> sum = snapshot_.add_up(query_.scope.workspace, {&subject_, 1}, cover, tally.get());
+      if (!sum) return sum.error();
+      point.uniques = std::min(tally->visitors().estimate(), point.clicks);
+      tally->clear();
+    }
+    return {};
   }
 
   Snapshot& snapshot_;
@@ -114,6 +136,8 @@ class SeriesReader {
   Calendar calendar_;
   Series series_;
   std::vector<Count> counts_;
+  // Of the points, and then of what would follow the last.
+  std::vector<Second> starts_;
 };
 
 }  // namespace

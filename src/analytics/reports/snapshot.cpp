@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analytics/runs/page_format.hpp"
+#include "analytics/runs/tally.hpp"
 
 namespace curto {
 namespace {
@@ -59,6 +60,21 @@ Status Snapshot::read(WorkspaceId workspace, std::span<const Subject> subjects, 
     const bool in_time = found.second >= slices[slice].low.second && found.second <= slices[slice].high.second;
     if (found.subject == wanted && in_time) visit(found, cell);
   });
+}
+
+Result<Cell> Snapshot::add_up(WorkspaceId workspace, std::span<const Subject> subjects, const Cover& cover,
+                              Tally* tally) {
+  Cell sum;
+  bool sound = true;
+  const PageParts parts = tally == nullptr ? PageParts::counts : PageParts::all;
+  const Status status = read(workspace, subjects, cover, parts, [&](const CellKey& key, const Cell& cell) {
+    sum.clicks += cell.clicks;
+    sum.bots += cell.bots;
+    if (tally != nullptr) sound &= tally->add(cell.details, key.subject);
+  });
+  if (!status) return status.error();
+  if (!sound) return damaged_statistics();
+  return sum;
 }
 
 Status Snapshot::read(std::span<const Slice> slices, PageParts parts,

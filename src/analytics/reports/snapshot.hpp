@@ -8,6 +8,8 @@
 
 namespace curto {
 
+class Tally;
+
 // A stretch of time, to be read at a grain whose periods it is made of.
 struct Span {
   Grain grain = Grain::total;
@@ -44,6 +46,9 @@ class Snapshot {
   // Visits the cells of `subjects`, which are sorted, in `cover` and in the fresh runs beside it, in no set order.
   Status read(WorkspaceId workspace, std::span<const Subject> subjects, const Cover& cover, PageParts parts,
               Visitor visit);
+
+  // The sum of those cells' counts. With a tally, their details are added to it.
+  Result<Cell> add_up(WorkspaceId workspace, std::span<const Subject> subjects, const Cover& cover, Tally* tally);
 
   struct Slice {
     const Run* run;

@@ -22,6 +22,27 @@ bool ranks_before(const LinkClicks& a, const LinkClicks& b) {
   return std::pair(a.clicks, a.link) > std::pair(b.clicks, b.link);
 }
 
+// Notes how much is read.
+class MeteredPages final : public PageStore {
+ public:
+  explicit MeteredPages(PageStore& inner) : inner_(inner) {}
+
+  Status add(const RunAddress& address, std::span<const Page> pages) override { return inner_.add(address, pages); }
+  Status erase_run(const RunAddress& address) override { return inner_.erase_run(address); }
+  Status erase_shelf(const RunAddress& address) override { return inner_.erase_shelf(address); }
+  Status read(std::span<const PageRange> ranges, PageParts parts, OnPage on_page) override {
+    return inner_.read(ranges, parts, [&](std::size_t range, const PageView& page) {
+      ++pages_read;
+      on_page(range, page);
+    });
+  }
+
+  std::int64_t pages_read = 0;
+
+ private:
+  PageStore& inner_;
+};
+
 class PlainCount : public StatisticsRig {
  protected:
   // Seventy days, with the last quarter of the clicks in the last hours. Some come late, and some batches twice.
@@ -206,6 +227,26 @@ TEST_P(PlainCount, AgreesOnAMillionClicks) {
   expect_exact_rankings(odd_minutes);
   expect_exact_raw_clicks({2}, {now - days{20}});
   expect_exact_raw_clicks({1, link_at(3)}, {now - days{3}, now});
+}
+
+TEST_P(PlainCount, L1L2TheOverviewAndTheFirstPageReadNoMoreWhenThereIsMore) {
+  const auto pages_read_with = [&](WorkspaceId workspace, LinkId links) {
+    std::vector<TestClick> clicks;
+    for (LinkId link = 1; link <= links; ++link) {
+      clicks.insert(clicks.end(), 1 + (links / 20 / link), {clock_.now(), link, workspace});
+    }
+    feed(clicks);
+    clock_.advance(6min);
+    settle();
+    MeteredPages pages(*pages_);
+    Statistics statistics({*ledger_, pages}, *database_);
+    EXPECT_EQ(must(statistics.report({{workspace}})).totals.clicks, std::ssize(clicks));
+    EXPECT_EQ(must(statistics.report({{workspace, 1}})).totals.clicks, 1 + (links / 20));
+    EXPECT_EQ(must(statistics.most_clicked(workspace, std::nullopt, 5)).front().link, 1);
+    return pages.pages_read;
+  };
+  const std::int64_t few = pages_read_with(1, 1500);
+  EXPECT_LE(pages_read_with(2, 100'000), 2 * few);
 }
 
 INSTANTIATE_ON_EACH_STORE(PlainCount);

@@ -22,7 +22,7 @@ class Reports : public StatisticsRig {
 
   Points series(Interval interval, std::string zone, Period period = {}) {
     Points points;
-    for (const auto& [start, clicks] : report({{1, 1}, period, interval, std::move(zone)}).series.points) {
+    for (const auto& [start, clicks, uniques] : report({{1, 1}, period, interval, std::move(zone)}).series.points) {
       points.emplace_back(start, clicks);
     }
     return points;
@@ -58,6 +58,26 @@ TEST_P(Reports, DaysAreExactAtOddOffsetsAndWhereMidnightIsSkipped) {
             (Points{{"2026-09-05T00:00:00+05:45", 1}, {"2026-09-06T00:00:00+05:45", 2}}));
   EXPECT_EQ(series(Interval::day, "America/Santiago"),
             (Points{{"2026-09-05T00:00:00-04:00", 2}, {"2026-09-06T01:00:00-03:00", 1}}));
+}
+
+TEST_P(Reports, EachPointHasItsOwnUniqueVisitorsWhenAsked) {
+  std::vector<TestClick> clicks;
+  for (const auto& [time, visitor] : {std::pair{"2026-05-01T21:00:00Z", 1U},
+                                      {"2026-05-01T21:59:00Z", 1U},
+                                      {"2026-05-01T22:00:00Z", 1U},
+                                      {"2026-05-02T09:00:00Z", 2U}}) {
+    clicks.push_back({.time = at(time), .visitor = visitor});
+  }
+  clock_.set(at("2026-05-03T12:00:00Z"));
+  feed(clicks);
+  for (int pass = 0; pass < 2; ++pass) {
+    std::vector<std::int64_t> uniques;
+    for (const Series::Point& point : report({{1}, {}, Interval::day, "Europe/Berlin", true}).series.points)
+      uniques.push_back(point.uniques.value());
+    EXPECT_EQ(uniques, (std::vector<std::int64_t>{1, 2, 0}));
+    clock_.advance(6min);
+    settle();
+  }
 }
 
 TEST_P(Reports, EmptyIntervalsAreZerosAndTheEndIsLeftOut) {
