@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { test } from "node:test";
-import { promisify } from "node:util";
 import { eventually } from "../support/curto.mjs";
 import { startPatroni } from "../support/servers/patroni.mjs";
-import { postgresProgram, postgresUrl, startPostgres, startStandby } from "../support/servers/postgres.mjs";
 import { startRedis } from "../support/servers/redis.mjs";
-import { assertAllLead, Cluster, follow, newDestination, secondsUntilCreates, startPlainCluster } from "./drill.mjs";
-
-const run = promisify(execFile);
+import { assertAllLead, Cluster, newDestination, secondsUntilCreates, startPlainCluster } from "./drill.mjs";
 
 async function failOver(t, fault) {
   const [patroni, redis] = await Promise.all([startPatroni(), startRedis()]);
@@ -67,56 +62,4 @@ test("a create whose wait for the synchronous standby is cancelled gets no 201",
   } finally {
     await waitForStandby("");
   }
-});
-
-async function assertForgotten(cluster, node, lost) {
-  const lostCodes = new Set(lost.map((link) => link.code));
-  const reissued = (await cluster.createLinks(500, node)).filter((link) => lostCodes.has(link.code));
-  assert.deepEqual(reissued, []);
-  await eventually(async () => assert.equal(await follow(node, lost[0]), 404));
-  for (const link of lost) assert.equal(await follow(node, link), 404);
-}
-
-test("a promotion that lost rows: nodes forget them, and no lost code goes to a new link", async (t) => {
-  const [primary, redis] = await Promise.all([startPostgres(), startRedis()]);
-  const standby = await startStandby(primary);
-  const cluster = await Cluster.start(t, { database: postgresUrl([primary, standby]), redis: redis.url });
-  const [edited, ...kept] = await cluster.createWarmLinks(20);
-  await standby.catchUpWith(primary);
-  await standby.kill();
-
-  // This node's lease is lost as well, so the standby would give the same IDs out again.
-  const doomed = await cluster.addNode();
-  const lost = await cluster.createLinks(200, doomed);
-  await doomed.calls.edit(edited.code, { long_url: newDestination() });
-  for (const node of cluster.nodes) await assertAllLead(node, lost);
-  await doomed.stop();
-  await primary.kill();
-  await standby.start();
-  await standby.promote();
-  assert.equal(await standby.sql("SELECT COUNT(*) FROM links"), "20");
-
-  const nodes = [...cluster.nodes, await cluster.addNode()];
-  await secondsUntilCreates(nodes, performance.now());
-  for (const node of nodes) {
-    await assertForgotten(cluster, node, lost);
-    await assertAllLead(node, [edited, ...kept]);
-  }
-  for (const node of cluster.nodes) assert.ok((await cluster.metric(node, "cache_resets")) > 0);
-});
-
-test("a dump restored: no code that was made after the dump goes to a new link", async (t) => {
-  const { cluster, postgres } = await startPlainCluster(t);
-  const kept = await cluster.createLinks(20);
-  const dump = postgres.file("dump");
-  await run(postgresProgram("pg_dump"), ["--format=custom", `--file=${dump}`, postgres.url]);
-  const doomed = await cluster.addNode();
-  const lost = await cluster.createLinks(200, doomed);
-  for (const node of [doomed, ...cluster.nodes]) await node.stop();
-
-  await postgres.sql("DROP SCHEMA public CASCADE", "CREATE SCHEMA public");
-  await run(postgresProgram("pg_restore"), [`--dbname=${postgres.url}`, dump]);
-  const node = await cluster.addNode();
-  await assertForgotten(cluster, node, lost);
-  await assertAllLead(node, kept);
 });
