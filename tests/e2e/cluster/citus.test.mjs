@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually } from "../support/curto.mjs";
+import { eventually, startCurto } from "../support/curto.mjs";
 import { hasCitus, startCitus } from "../support/servers/citus.mjs";
+import { stopAllServers } from "../support/servers/server.mjs";
 import { assertAllLead, assertHoldsWithinASecond, Cluster, follow, newDestination } from "./drill.mjs";
 
 const needsCitus = { skip: !hasCitus() && "the Citus extension is not installed" };
@@ -57,4 +58,16 @@ test("one Citus worker down: only its codes fail", needsCitus, async (t) => {
   await eventually(() => assertAllLead(cluster.nodes[1], links));
   await traffic.finish(t, ["uncached", "creates"]);
   await assertAllLead(await cluster.addNode(), traffic.created);
+});
+
+test("migrate --to spreads a one-machine install's links over the workers", needsCitus, async (t) => {
+  const { coordinator } = await startCitus();
+  const { install, server, api } = await startCurto(t, { database: undefined });
+  t.after(stopAllServers);
+  const links = await api.bulk(Array.from({ length: 100 }, () => ({ long_url: newDestination() })));
+  await server.stop();
+  await install.output(["migrate", "--to", coordinator.url]);
+  const onWorkers = "SELECT SUM(CAST(result AS BIGINT)) FROM run_command_on_shards('links', 'SELECT COUNT(*) FROM %s')";
+  assert.equal(await coordinator.sql(onWorkers), "100");
+  await assertAllLead(await install.serve({ database: coordinator.url }), links);
 });

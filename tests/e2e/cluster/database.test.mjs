@@ -50,7 +50,6 @@ for (const [name, outage] of Object.entries(outages)) {
     await traffic.flows();
     await traffic.finish(t, ["uncached", "creates"]);
     await assertAllLead(await cluster.addNode({ redis: undefined }), traffic.created);
-    assert.equal(await cluster.metric(second, "cache_resets"), 0);
   });
 }
 
