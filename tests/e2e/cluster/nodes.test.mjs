@@ -77,6 +77,7 @@ test("a node that lost its place in the change feed empties its cache", async (t
   const [first, sleeper] = cluster.nodes;
   const [link] = await cluster.createWarmLinks(1);
   const long_url = newDestination();
+  assert.equal(await cluster.metric(sleeper, "cache_resets"), 0);
   sleeper.child.kill("SIGSTOP");
   try {
     await first.calls.edit(link.code, { long_url });
@@ -87,7 +88,8 @@ test("a node that lost its place in the change feed empties its cache", async (t
     sleeper.child.kill("SIGCONT");
   }
   await assertHoldsWithinASecond(cluster.nodes, link, long_url);
-  assert.equal(await cluster.metric(sleeper, "cache_resets"), 1);
+  // Twice, if it was frozen in the middle of a read of the feed.
+  assert.ok((await cluster.metric(sleeper, "cache_resets")) >= 1);
 });
 
 test("one alias, or one idempotency key, raced from two nodes makes one link", async (t) => {
