@@ -4,7 +4,7 @@ import { once } from "node:events";
 import https from "node:https";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { assertProblem, eventually, inParallel, sqliteOnly, startCurto } from "./support/curto.mjs";
+import { assertProblem, eventually, inParallel, requestText, sqliteOnly, startCurto } from "./support/curto.mjs";
 import { answerWith, neverAnswer, startSite } from "./support/site.mjs";
 
 const LOOPBACK = { "fetch.allow": "127.0.0.1", "destinations.allow_private": true };
@@ -40,6 +40,18 @@ test("E1: pages that never answer delay no create, redirect or other title", asy
   assert.equal(await server.follow(`/${link.code}`), `${silent.url}/`);
   assert.equal((await titleOf(api, (await startSite(t, page("<title>Up</title>"))).url)).title, "Up");
   for (const { problem } of await stuck) assert.match(problem, /within 5 seconds/);
+});
+
+test("a server stops cleanly while it fetches a title for a caller who has gone", sqliteOnly, async (t) => {
+  const { server, key } = await startCurto(t, LOOPBACK);
+  const silent = await startSite(t, neverAnswer);
+  const body = JSON.stringify({ long_url: silent.url });
+  const wire = await server.connect();
+  const headers = { Authorization: `Bearer ${key}`, "Content-Length": body.length };
+  await wire.send(requestText("POST /v1/titles HTTP/1.1", headers, body));
+  await eventually(() => assert.equal(silent.requests.length, 1));
+  wire.close();
+  await server.stop();
 });
 
 test("E2: an endless page, and one that inflates, are cut off at a megabyte", async (t) => {
