@@ -100,7 +100,7 @@ class Traffic {
 
 // Long steps make it quick. The last are as short as a server's, to leave as many runs as a server would.
 Duration step_for(Duration left) {
-  return left > days{2} ? Duration{8h} : left > 4min ? std::min<Duration>(5min, left - 4min) : 1s;
+  return left > days{2} ? Duration{8h} : left > 8min ? std::min<Duration>(5min, left - 8min) : 1s;
 }
 
 void seed(const std::filesystem::path& data, std::int64_t clicks) {

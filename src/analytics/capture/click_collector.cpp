@@ -11,6 +11,9 @@ constexpr std::size_t kSpareChunks = 18;
 // With so few left, the classifier is about to fall behind for good.
 constexpr std::size_t kFewChunks = 4;
 constexpr Duration kLongestHold{200};
+// New user agents are read at up to 2,000 a second, or 20,000 in a burst. So a flood takes a tenth of a core.
+constexpr std::chrono::microseconds kAgentPrice{500};
+constexpr std::chrono::seconds kAgentCredit{10};
 
 }  // namespace
 
@@ -105,6 +108,13 @@ void ClickCollector::hand_over(Chunk chunk) {
   thread_->wake();
 }
 
+bool ClickCollector::may_read_agent() {
+  const auto now = std::chrono::steady_clock::now();
+  if (free_count_ < kFewChunks || agents_paid_at_ > now + kAgentCredit) return false;
+  agents_paid_at_ = std::max(agents_paid_at_, now) + kAgentPrice;
+  return true;
+}
+
 bool ClickCollector::classify_next() {
   std::unique_lock lock(mutex_);
   if (filled_.empty()) return false;
@@ -113,7 +123,7 @@ bool ClickCollector::classify_next() {
   const VisitorKey key = key_;
   lock.unlock();
 
-  shipper_.send(classify(*chunk, profiler_, key, [this] { return free_count_ < kFewChunks; }), chunk->clicks().size());
+  shipper_.send(classify(*chunk, profiler_, key, [this] { return !may_read_agent(); }), chunk->clicks().size());
   chunk->clear();
 
   lock.lock();

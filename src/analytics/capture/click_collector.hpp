@@ -35,6 +35,8 @@ class ClickCollector {
   void hand_over(Chunk chunk);
   // True if there was a chunk to classify.
   bool classify_next();
+  // Whether there is time to read one more new user agent.
+  bool may_read_agent();
 
   VisitorProfiler& profiler_;
   std::mutex mutex_;
@@ -43,6 +45,8 @@ class ClickCollector {
   std::deque<Chunk> filled_;
   // The size of free_, which a loop may read for each click without the lock.
   std::atomic<std::size_t> free_count_{0};
+  // When the new user agents so far will have been paid for.
+  std::chrono::steady_clock::time_point agents_paid_at_;
   ClickShipper shipper_;
   std::optional<Periodic> thread_;
 };
