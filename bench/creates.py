@@ -14,8 +14,9 @@ SECONDS = 5
 ROWS_IN_A_COMMIT = 64
 INSERT = """
     INSERT INTO links (domain_id, id, workspace_id, created_at, reuse_hash, redirect_type, forward_query, is_alias,
-                       is_current, is_renamed, status, folded, code, destination, title, tags)
-    VALUES (0, ?, 1, ?, ?, 302, 1, 0, 1, 0, 'active', ?, ?, ?, '', '')"""
+                       is_current, is_renamed, status, folded, code, destination, title, tags, forward_path,
+                       password_hash, rules)
+    VALUES (0, ?, 1, ?, ?, 302, 1, 0, 1, 0, 'active', ?, ?, ?, '', '', 0, '', '')"""
 
 
 def sqlite_alone(file: Path, count: int) -> float:
