@@ -4,6 +4,8 @@
 
 #include <system_error>
 
+#include "base/wake_batch.hpp"
+
 namespace curto::net {
 
 Inbox::Inbox() : bell_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {
@@ -14,14 +16,17 @@ void Inbox::post(std::function<void()> task) {
   std::unique_lock lock(mutex_);
   if (closed_) return;
   tasks_.push_back(std::move(task));
-  const bool first = tasks_.size() == 1;
   lock.unlock();
-  if (first) eventfd_write(bell_.get(), 1);
+  if (rung_) return;
+  WakeBatch::wake([self = shared_from_this()] {
+    if (!self->rung_.exchange(true)) eventfd_write(self->bell_.get(), 1);
+  });
 }
 
 void Inbox::run_tasks() {
   eventfd_t rings = 0;
   eventfd_read(bell_.get(), &rings);
+  rung_ = false;
   std::vector<std::function<void()>> tasks;
   {
     const std::scoped_lock lock(mutex_);

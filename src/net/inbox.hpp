@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -9,7 +11,7 @@
 namespace curto::net {
 
 // Carries work from any thread to one event loop.
-class Inbox {
+class Inbox : public std::enable_shared_from_this<Inbox> {
  public:
   Inbox();
 
@@ -23,6 +25,7 @@ class Inbox {
 
  private:
   Descriptor bell_;
+  std::atomic<bool> rung_{false};
   std::mutex mutex_;
   std::vector<std::function<void()>> tasks_;
   bool closed_ = false;

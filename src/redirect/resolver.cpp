@@ -1,5 +1,7 @@
 #include "redirect/resolver.hpp"
 
+#include "base/wake_batch.hpp"
+
 namespace curto {
 namespace {
 
@@ -78,6 +80,7 @@ void Resolver::fly() {
   std::erase_if(loads, [](const RouteLoader::Load* load) { return !load->overtaken; });
   if (!loads.empty()) loader_.load(loads);
 
+  const WakeBatch together;
   for (const auto& flight : flights) {
     const auto routes = std::make_shared<const Result<std::string>>(std::move(flight->load.routes));
     for (const Waiter& waiter : flight->waiters) waiter(routes);

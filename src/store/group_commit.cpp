@@ -3,6 +3,7 @@
 #include <latch>
 
 #include "base/thread.hpp"
+#include "base/wake_batch.hpp"
 #include "store/change_feed.hpp"
 
 namespace curto {
@@ -104,6 +105,7 @@ void GroupCommit::commit(std::span<Job> jobs) {
           database_.apply([&](Connection& connection) { change_feed::append(connection, changed, clock_.now()); });
     }
   }
+  const WakeBatch together;
   for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].done(committed ? outcomes[i] : committed);
 }
 

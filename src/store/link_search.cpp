@@ -158,7 +158,9 @@ std::vector<Link> search(Connection& connection, const Filter& filter, const Str
       !select.on_sqlite()
           ? ""
           : fmt::format(
-                " AND row_id IN (SELECT rowid FROM search_index WHERE search_index MATCH "
+                " AND row_id IN (SELECT 2 * search_index.rowid + value FROM search_index CROSS JOIN json_each('[0, "
+                "1]') "
+                "WHERE search_index MATCH "
                 "char(34, 0xF0000, 0xF0000 + {0} / 0x8000, 0xF0000 + {0} % 0x8000, 34) || {1} UNION ALL "
                 "SELECT row_id FROM links WHERE row_id > (SELECT row_id FROM search_progress))",
                 workspace, select.bind(trigrams));
@@ -243,11 +245,12 @@ Result<bool> index_new_links(Database& database) {
   if (*waiting < kLinksInAStride) return false;
   const Status indexed = database.apply([&](Connection& connection) {
     connection.execute(
-        "INSERT INTO search_index (rowid, text) SELECT row_id, text FROM search_texts WHERE row_id > "
+        "INSERT INTO search_index (rowid, text) SELECT pair, text FROM search_pairs WHERE row_id > "
         "(SELECT row_id FROM search_progress) AND row_id <= (SELECT row_id FROM search_progress) + $1",
         {kLinksInAStride});
-    connection.execute("UPDATE search_progress SET row_id = min(row_id + $1, (SELECT MAX(row_id) FROM links))",
-                       {kLinksInAStride});
+    connection.execute(
+        "UPDATE search_progress SET row_id = min(row_id + $1, (SELECT (MAX(row_id) - 1) | 1 FROM links))",
+        {kLinksInAStride});
   });
   return indexed ? Result<bool>(true) : indexed.error();
 }

@@ -130,20 +130,25 @@ CREATE INDEX links_by_text ON links
 CREATE VIEW search_texts AS SELECT row_id,
   char(0xF0000, 0xF0000 + workspace_id / 0x8000, 0xF0000 + workspace_id % 0x8000) ||
   lower(code || ' ' || title || ' ' || tags || ' ' || destination) AS text FROM links;
+CREATE VIEW search_pairs AS SELECT row_id, row_id / 2 AS pair,
+  text || COALESCE((SELECT text FROM search_texts WHERE row_id = odd.row_id - 1), '') AS text
+  FROM search_texts AS odd WHERE row_id % 2 = 1;
 CREATE VIRTUAL TABLE search_index
   USING fts5(text, content = '', tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
+INSERT INTO search_index (search_index, rank) VALUES ('automerge', 8);
 
--- New rows are indexed in the background, in strides, and are searched one by one until then.
+-- The index has an entry for each pair of rows, numbered row_id / 2. Neighbours share many trigrams, so that makes it a
+-- third smaller. New rows are indexed in the background, in strides, and are searched one by one until then.
 CREATE TABLE search_progress (row_id BIGINT NOT NULL);
-INSERT INTO search_progress (row_id) VALUES (0);
+INSERT INTO search_progress (row_id) VALUES (-1);
 
 CREATE TRIGGER unindex_link BEFORE UPDATE OF title, tags, destination ON links
 WHEN old.row_id <= (SELECT row_id FROM search_progress) BEGIN
-  INSERT INTO search_index (search_index, rowid, text)
-    SELECT 'delete', row_id, text FROM search_texts WHERE row_id = old.row_id;
+  INSERT INTO search_index (search_index, rowid, text) SELECT 'delete', pair, text FROM search_pairs
+    WHERE row_id = old.row_id | 1;
 END;
 CREATE TRIGGER reindex_link AFTER UPDATE OF title, tags, destination ON links
 WHEN new.row_id <= (SELECT row_id FROM search_progress) BEGIN
-  INSERT INTO search_index (rowid, text) SELECT row_id, text FROM search_texts WHERE row_id = new.row_id;
+  INSERT INTO search_index (rowid, text) SELECT pair, text FROM search_pairs WHERE row_id = new.row_id | 1;
 END;
 {{/sqlite}}
