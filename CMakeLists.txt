@@ -30,6 +30,7 @@ foreach(name IN LISTS resources)
 endforeach()
 include(cmake/click_data.cmake)
 include(cmake/openapi.cmake)
+include(cmake/dashboard.cmake)
 curto_link_resources(curto_core)
 
 add_executable(curto src/app/main.cpp)

@@ -82,6 +82,7 @@ api::Endpoints Node::start_api() {
 
 std::unique_ptr<http::Handler> Node::make_handler() {
   return std::make_unique<NodeHandler>(url_, read_path_.domains(), dispatcher_.value(),
+                                       settings_.roles.api ? &dashboard_ : nullptr,
                                        read_path_.add_redirector(*analytics_));
 }
 

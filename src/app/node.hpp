@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "accounts/key_service.hpp"
+#include "api/dashboard.hpp"
 #include "api/dispatcher.hpp"
 #include "api/services.hpp"
 #include "app/analytics_parts.hpp"
@@ -53,6 +54,7 @@ class Node {
   std::optional<DomainParts> domain_parts_;
   std::optional<FetchParts> fetch_parts_;
   std::optional<api::Dispatcher> dispatcher_;
+  api::Dashboard dashboard_{url_};
 
   std::optional<Periodic> checking_lineage_;
   std::optional<Housekeeper> housekeeper_;

@@ -1,20 +1,25 @@
 #pragma once
 
+#include "api/dashboard.hpp"
 #include "api/dispatcher.hpp"
 #include "redirect/redirector.hpp"
 
 namespace curto {
 
-// Sends each of one event loop's requests to the redirector or to the API.
+// Sends each of one event loop's requests to the redirector, the API or the dashboard.
 class NodeHandler final : public http::Handler {
  public:
-  // `redirector` is null without the redirect role.
-  NodeHandler(const PublicUrl& url, const DomainDirectory& domains, api::Dispatcher& dispatcher, Redirector* redirector)
-      : url_(url), domains_(domains), dispatcher_(dispatcher), redirector_(redirector) {}
+  // `redirector` is null without the redirect role, and `dashboard` without the API role.
+  NodeHandler(const PublicUrl& url, const DomainDirectory& domains, api::Dispatcher& dispatcher,
+              const api::Dashboard* dashboard, Redirector* redirector)
+      : url_(url), domains_(domains), dispatcher_(dispatcher), dashboard_(dashboard), redirector_(redirector) {}
 
   void handle(const http::Request& request, http::Exchange& exchange) override {
     const std::string_view path = url_.strip_base(request.path);
     const Domain& domain = domains_.find_host(request.host);
+    if (api::Dashboard::owns(path) && dashboard_ != nullptr && domain.is_default()) {
+      return exchange.send(dashboard_->answer(path, request));
+    }
     if (redirector_ == nullptr || api::Dispatcher::owns(path)) {
       return dispatcher_.handle(path, request, exchange, domain.is_default());
     }
@@ -35,6 +40,7 @@ class NodeHandler final : public http::Handler {
   const PublicUrl& url_;
   DomainDirectory::Reader domains_;
   api::Dispatcher& dispatcher_;
+  const api::Dashboard* dashboard_;
   Redirector* redirector_;
   DomainId last_domain_ = kDefaultDomain;
 };
