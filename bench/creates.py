@@ -8,7 +8,7 @@ import string
 import time
 from pathlib import Path
 
-from harness import SERVER_CORE, Curto, make_destination, report, scratch
+from harness import SERVER_CORE, Curto, make_destination, report_rates, scratch
 
 SECONDS = 5
 ROWS_IN_A_COMMIT = 64
@@ -22,7 +22,8 @@ INSERT = """
 def sqlite_alone(file: Path, count: int) -> float:
     codes = ["".join(random.choices(string.ascii_letters + string.digits, k=7)) for _ in range(count)]
     now = int(time.time() * 1000)
-    rows = [(i, now + i, random.getrandbits(63), code.lower(), code, make_destination()) for i, code in enumerate(codes)]
+    rows = [(i, now + i, random.getrandbits(63), code.lower(), code, make_destination())
+            for i, code in enumerate(codes)]
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {int(SERVER_CORE)})
     with contextlib.closing(sqlite3.connect(file)) as database:
@@ -42,4 +43,4 @@ def run() -> None:
         with curto.serving():
             ours = curto.load(shape="create", key=curto.key, connections=64, seconds=SECONDS)
         theirs = sqlite_alone(Curto(other).data / "links.db", ours.answers)
-        report("Durable creates, 64 connections", f"{ours.rate:,.0f}/s", f"SQLite {theirs:,.0f}/s", f"{ours.rate / theirs:.2f}x")
+        report_rates("Durable creates, 64 connections", ours.rate, "SQLite alone", theirs)

@@ -44,16 +44,19 @@ def run() -> None:
     with scratch() as folder:
         curto = Curto(folder)
         with curto.serving():
-            curto.call("POST", "/v1/links/bulk", {"items": [{"long_url": make_destination(), "tags": ["spring"]}] * 100})
+            tagged = [{"long_url": make_destination(), "tags": ["spring"]}] * 100
+            curto.call("POST", "/v1/links/bulk", {"items": tagged})
             links = curto.create_links(SMALL)
             small = time_queries(curto, links)
             links += curto.create_links(LARGE - SMALL)
             large = time_queries(curto, links)
         for job, millis in large.items():
-            report(f"{job}, {LARGE:,} links", f"{millis:.1f} ms", f"{small[job]:.1f} ms at {SMALL:,}", f"{millis / small[job]:.1f}x")
+            baseline = f"{small[job]:.1f} ms at {SMALL:,}"
+            report(f"{job}, {LARGE:,} links", f"{millis:.1f} ms", baseline, f"{millis / small[job]:.1f}x")
 
         own_text = sum(len(code) + len(destination) for code, destination in links)
-        report("Disk for a link, besides its own text", f"{((curto.data / 'links.db').stat().st_size - own_text) / LARGE:.0f} bytes")
+        on_disk = (curto.data / "links.db").stat().st_size
+        report("Disk for a link, besides its own text", f"{(on_disk - own_text) / LARGE:.0f} bytes")
         seconds, megabytes = sorted(time_start(curto, code) for code, _ in links[:3])[1]
         report(f"Start to first redirect, {LARGE:,} links", f"{seconds * 1000:.0f} ms")
         report("Memory, idle after one redirect", f"{megabytes:.1f} MB")

@@ -29,6 +29,14 @@ def report(job: str, figure: str, baseline: str = "", ratio: str = "") -> None:
     print(f"| {job} | {figure} | {baseline} | {ratio} |", flush=True)
 
 
+def report_rates(job: str, ours: float, baseline: str, theirs: float, remark: str = "") -> None:
+    report(job, f"{ours:,.0f}/s", f"{baseline} {theirs:,.0f}/s", f"{ours / theirs:.2f}x{remark}")
+
+
+def to_flags(**values: object) -> list[str]:
+    return [f"--{name}={value}" for name, value in values.items()]
+
+
 def median_seconds(action: Callable[[], object], times: int = 15) -> float:
     def once() -> float:
         start = time.perf_counter()
@@ -93,7 +101,7 @@ class Server:
             time.sleep(1.2)
 
     def load(self, **options: object) -> Load:
-        flags = [f"--{name}={value}" for name, value in {"port": self.port, **options}.items()]
+        flags = to_flags(port=self.port, **options)
         output = subprocess.check_output(["taskset", "-c", LOAD_CORE, str(BUILD / "bench/bench_load"), *flags])
         return Load(**json.loads(output))
 
@@ -104,7 +112,7 @@ class Curto(Server):
     def __init__(self, folder: Path, **settings: str) -> None:
         super().__init__()
         self.data = folder / "data"
-        self.flags = [f"--{name}={value}" for name, value in {"data": self.data, **settings}.items()]
+        self.flags = to_flags(data=self.data, **settings)
         self.key = subprocess.check_output([str(BUILD / "curto"), "key", "create", *self.flags], text=True).strip()
 
     def serving(self, *flags: str) -> contextlib.AbstractContextManager[None]:
@@ -170,7 +178,11 @@ class Nginx(Server):
             http {{
               access_log off; keepalive_requests 2000000000; map_hash_bucket_size 256; map_hash_max_size 4194304;
               map $uri $destination {{ {entries} }}
-              server {{ listen 127.0.0.1:{self.port}; if ($destination = "") {{ return 404; }} return 302 $destination; }}
+              server {{
+                listen 127.0.0.1:{self.port};
+                if ($destination = "") {{ return 404; }}
+                return 302 $destination;
+              }}
             }}""")
 
     def serving(self) -> contextlib.AbstractContextManager[None]:

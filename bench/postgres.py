@@ -6,7 +6,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import LOAD_CORE, ROOT, SERVER_CORE, Curto, report, scratch, write_links
+from harness import LOAD_CORE, ROOT, SERVER_CORE, Curto, report_rates, scratch, write_links
 
 LINKS = 200_000
 
@@ -37,8 +37,7 @@ def measure(url: str) -> None:
                 curto.wait_until_idle()
                 output = pgbench(url, "-S", "-M", "prepared", "--client=16", "--time=4")
                 theirs.append(float(re.findall(r"tps = ([\d.]+)", output)[0]))
-    our_rate, their_rate = statistics.median(ours), statistics.median(theirs)
-    report("Cache misses on PostgreSQL", f"{our_rate:,.0f}/s", f"pgbench {their_rate:,.0f}/s", f"{our_rate / their_rate:.2f}x")
+    report_rates("Cache misses on PostgreSQL", statistics.median(ours), "pgbench", statistics.median(theirs))
 
 
 def measure_hits(url: str, redis: str) -> None:
@@ -49,7 +48,7 @@ def measure_hits(url: str, redis: str) -> None:
             files = [write_links(node.data.parent / "links", node.create_links(20_000)) for node in nodes]
             rounds = [[node.load(links=file).rate for node, file in zip(nodes, files)] for _ in range(5)]
     clustered, alone = (statistics.median(rates) for rates in zip(*rounds))
-    report("Cache hits on PostgreSQL and Redis", f"{clustered:,.0f}/s", f"on SQLite {alone:,.0f}/s", f"{clustered / alone:.2f}x")
+    report_rates("Cache hits on PostgreSQL and Redis", clustered, "on SQLite", alone)
 
 
 def run() -> None:

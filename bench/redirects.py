@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import Curto, Load, Nginx, Server, report, scratch, write_links
+from harness import Curto, Load, Nginx, Server, report, report_rates, scratch, write_links
 
 ROUNDS = 5
 
@@ -35,8 +35,7 @@ class Contest:
             sum(load.answers for load in loads) / (server.cpu_seconds() - before[server])
             for server, loads in runs.items()
         )
-        ratios = f"{ours / theirs:.2f}x; {our_cpu / their_cpu:.2f}x by CPU time"
-        report(job, f"{ours:,.0f}/s", f"nginx {theirs:,.0f}/s", ratios)
+        report_rates(job, ours, "nginx", theirs, f"; {our_cpu / their_cpu:.2f}x by CPU time")
 
     def compare_latency(self) -> None:
         steady = {"rate": 40_000, "seconds": 10}
