@@ -44,12 +44,12 @@ std::optional<std::size_t> size(std::string_view text) {
   return bytes && *bytes >= kMegabyte ? std::optional<std::size_t>(*bytes) : std::nullopt;
 }
 
-std::optional<Duration> duration(std::string_view text) {
+std::optional<Duration> duration(std::string_view text, bool may_be_zero) {
   constexpr std::int64_t kHour = 3'600'000;
   constexpr auto kUnits =
       std::to_array<Unit>({{"h hour hours", kHour}, {"d day days", 24 * kHour}, {"y year years", 366 * (24 * kHour)}});
-  const auto millis = quantity(text, kUnits);
-  return millis && *millis > 0 ? std::optional(Duration(*millis)) : std::nullopt;
+  const auto millis = text == "0" ? 0 : quantity(text, kUnits);
+  return millis && (*millis > 0 || may_be_zero) ? std::optional(Duration(*millis)) : std::nullopt;
 }
 
 std::optional<Endpoint> endpoint(std::string_view text) {

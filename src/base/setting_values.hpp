@@ -16,7 +16,7 @@ std::optional<bool> boolean(std::string_view text);
 // "256MB", "1 GB"; at least a megabyte.
 std::optional<std::size_t> size(std::string_view text);
 // "48h", "30d", "5 years".
-std::optional<Duration> duration(std::string_view text);
+std::optional<Duration> duration(std::string_view text, bool may_be_zero);
 // "127.0.0.1:8080", "[::]:8080", "localhost:8080".
 std::optional<Endpoint> endpoint(std::string_view text);
 std::optional<Roles> roles(std::string_view text);

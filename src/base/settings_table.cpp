@@ -105,14 +105,14 @@ constexpr auto kTable = std::to_array<Setting>({
     {"clicks.country_header", "",
      "The header in which a trusted proxy names the visitor's country, such as CF-IPCountry.", "",
      text<&Settings::clicks_country_header>},
-    {"retention.clicks", "30d", "How long raw clicks are kept.", kDuration,
-     parsed<&Settings::retention_clicks, values::duration>},
+    {"retention.clicks", "30d", "How long raw clicks are kept. With 0, they are never stored.", kDuration,
+     parsed<&Settings::retention_clicks, values::duration, true>},
     {"retention.minutes", "2d", "How long figures by the minute are kept.", kDuration,
-     parsed<&Settings::retention_minutes, values::duration>},
+     parsed<&Settings::retention_minutes, values::duration, false>},
     {"retention.hours", "1y", "How long figures by the hour, and days in any time zone, are kept.", kDuration,
-     parsed<&Settings::retention_hours, values::duration>},
+     parsed<&Settings::retention_hours, values::duration, false>},
     {"retention.days", "5y", "How long figures by the UTC day are kept. Totals are kept for ever.", kDuration,
-     parsed<&Settings::retention_days, values::duration>},
+     parsed<&Settings::retention_days, values::duration, false>},
 });
 
 }  // namespace
