@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import type { Page } from "../api/types";
 import { type Loading, useLoad } from "./use-load";
 
@@ -17,6 +18,10 @@ export function usePages<Item>(load: (cursor?: string) => Promise<Page<Item>>, i
       shown.next_cursor === cursor ? { ...next, items: [...shown.items, ...next.items], isExtended: true } : shown,
     );
   }
+
+  // A page may be empty without being the last. If this fails, the button that does the same is still there.
+  const isSearching = !list.isStale && list.data?.items.length === 0;
+  useEffect(() => void (isSearching && loadMore().catch(() => {})), [isSearching, list.data?.next_cursor]);
 
   return { ...list, loadMore };
 }

@@ -7,7 +7,7 @@ import { t } from "../text";
 import { Loaded } from "../ui/states";
 
 export function History({ link }: { link: Link }) {
-  const history = useLoad(() => api.get("/v1/links/{code}/history", aboutLink(link)), link.long_url);
+  const history = useLoad(() => api.get("/v1/links/{code}/history", aboutLink(link)), [link.long_url, link.short_url]);
   return (
     <section class="card" aria-label={t.history}>
       <h3>{t.history}</h3>

@@ -21,12 +21,14 @@ import { Menu } from "../ui/menu";
 import { Section, useTitle } from "../ui/parts";
 import { Loaded } from "../ui/states";
 import { History } from "./history";
-import { QrCode } from "./qr-code";
+import { openQrCode, QrCode } from "./qr-code";
 import { Variants } from "./variants";
 
 export function LinkPage(name: { code: string; domain?: string }) {
   const loading = useLoad(() => api.get("/v1/links/{code}", aboutLink(name)));
   const report = useReport((query) => api.get("/v1/links/{code}/stats", aboutLink(name, query)));
+
+  const imported = report.data?.present.imported_clicks;
 
   function onChanged(link: Link) {
     loading.update(() => link);
@@ -41,6 +43,7 @@ export function LinkPage(name: { code: string; domain?: string }) {
           <Summary link={link} onChanged={onChanged} />
           <Section
             title={t.statistics}
+            text={imported ? fill(t.importedClicks, { count: imported }) : undefined}
             actions={
               <RangePicker csvUrl={(query) => fileUrl("/v1/links/{code}/stats/clicks", aboutLink(link, query))} />
             }
@@ -62,7 +65,7 @@ export function LinkPage(name: { code: string; domain?: string }) {
 
 function Summary({ link, onChanged }: { link: Link; onChanged: (link: Link) => void }) {
   useTitle(link.code);
-  const actions = statusActions([link], ([changed]) => changed && onChanged(changed));
+  const actions = hasRole("editor") ? statusActions([link], ([changed]) => changed && onChanged(changed)) : [];
   return (
     <header class="link-summary">
       <Anchor to="/" class="way-back">
@@ -80,7 +83,7 @@ function Summary({ link, onChanged }: { link: Link; onChanged: (link: Link) => v
               {t.edit}
             </Button>
           )}
-          {hasRole("editor") && actions.length > 0 && <Menu items={actions} />}
+          <Menu items={[{ label: t.qrCode, act: () => openQrCode(link) }, ...actions]} />
         </div>
       </div>
       {link.title && (

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { usableDomains } from "../api/lists";
 import type { Schemas } from "../api/types";
 import { fromLocalInput, splitList } from "../lib/format";
+import { useShortcut } from "../lib/use-shortcut";
 import { TIME_INPUT } from "../link-form/simple-fields";
 import { fill, t } from "../text";
 import { Button } from "../ui/button";
@@ -15,6 +17,8 @@ import type { Selection } from "./use-selection";
 
 export function BulkBar({ selection, onChanged }: { selection: Selection; onChanged: OnChanged }) {
   const { links } = selection;
+  const actions = useRef<HTMLDivElement>(null);
+  useShortcut("a", () => actions.current?.querySelector("button")?.focus());
   const finish: OnChanged = (changed) => {
     selection.clear();
     onChanged(changed);
@@ -58,7 +62,7 @@ export function BulkBar({ selection, onChanged }: { selection: Selection; onChan
       <Button kind="quiet" onClick={selection.selectAll}>
         {t.selectAll}
       </Button>
-      <div class="line">
+      <div class="line" ref={actions}>
         {statusActions(links, finish).map(({ label, act }) => (
           <Button key={label} onClick={act}>
             {label}

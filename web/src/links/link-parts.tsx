@@ -7,11 +7,12 @@ import { Icon, type IconName } from "../ui/icon";
 import { Badge } from "../ui/parts";
 
 export function ShortUrl({ link }: { link: Link }) {
-  const host = link.short_url.split("://")[1]?.split("/")[0];
+  // The default domain may have a path before the code.
+  const [, , host = "", ...segments] = link.short_url.split("/");
+  const start = [host, ...segments.slice(0, -link.code.split("/").length)].join("/");
   return (
     <span class="short-url">
-      <span>{host}/</span>
-      <bdi>{link.code}</bdi>
+      <span class="clip">{start}</span>/<bdi class={link.custom_alias ? "clip" : "clip generated"}>{link.code}</bdi>
     </span>
   );
 }

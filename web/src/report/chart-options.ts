@@ -62,7 +62,7 @@ export function chartOptions(
       {
         ...axis,
         size: 28,
-        space: 84,
+        space: 72,
         grid: { show: false },
         incrs: TICKS[interval],
         values: (_plot, ticks, _axis, _space, gap) => formatTicks(ticks, gap),
@@ -70,7 +70,7 @@ export function chartOptions(
       {
         ...axis,
         size: 48,
-        space: 44,
+        space: 32,
         grid: { stroke: token(host, "line"), width: 1 },
         incrs: WHOLE_TICKS,
         values: (_plot, ticks) => ticks.map(formatCompact),

@@ -11,6 +11,11 @@ import { curlLine } from "./keys";
 import { type Call, type Document, type Property, readCalls } from "./openapi";
 import { Disclosure } from "./row";
 
+const AREAS_IN_FRONT = ["links", "stats", "tags", "domains", "webhooks"];
+const areaOf = ({ path }: Call) => path.replace(/^(\/v1)?\/([^/]+).*/, "$2");
+
+const rank = (call: Call) => [...AREAS_IN_FRONT, areaOf(call)].indexOf(areaOf(call));
+
 export function ApiReference() {
   const calls = useLoad(async () => readCalls((await api.get("/v1/openapi.json")) as unknown as Document));
   const [search, setSearch] = useState("");
@@ -42,10 +47,13 @@ export function ApiReference() {
 
 function Calls({ calls }: { calls: Call[] }) {
   if (calls.length === 0) return <Empty title={t.noMatches} />;
-  const areas = Map.groupBy(calls, ({ path }) => path.replace(/^(\/v1)?\/([^/]+).*/, "$2"));
+  const areas = Map.groupBy(
+    calls.toSorted((a, b) => rank(a) - rank(b)),
+    areaOf,
+  );
   return [...areas].map(([area, members]) => (
     <section key={area} class="api-area">
-      <h2 lang="en">{area}</h2>
+      <h2 lang="en">/{area}</h2>
       <ul class="rows">
         {members.map((call) => (
           <CallDetails key={call.method + call.path} call={call} />

@@ -95,7 +95,7 @@ function Proof({ domain: { name, proof }, reload }: Props) {
             {t.checkNow}
           </Button>
         )}
-        <p class="hint grow" role="status">
+        <p class="hint" role="status">
           {proof.checked_at && fill(t.lastChecked, { time: formatRecent(proof.checked_at) })} {proof.problem}
         </p>
       </div>

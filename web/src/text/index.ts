@@ -10,8 +10,11 @@ import { settings } from "./settings";
 
 const languageOf = (tag: string) => LANGUAGES.find((language) => language === tag.split("-")[0]);
 
-/** The browser's first choice among our languages, with its region, which decides how dates and numbers look. */
-export const locale = navigator.languages.find(languageOf) ?? "en";
+/**
+ * The browser's first choice among our languages, with its region, which decides how dates and numbers look.
+ * On Linux it may end in @posix, which Intl refuses.
+ */
+export const locale = navigator.languages.find(languageOf)?.split("@")[0] ?? "en";
 
 export const t = translate(
   { ...common, ...auth, ...links, ...linkForm, ...reports, ...settings, ...developers, ...audit },

@@ -21,6 +21,11 @@ export const reports = {
     "frente a {count} en el periodo anterior",
     "contra {count} no período anterior",
   ],
+  importedClicks: [
+    "Besides these, the link was imported with 1 click.|Besides these, the link was imported with {count} clicks.",
+    "Además, el enlace se importó con 1 clic.|Además, el enlace se importó con {count} clics.",
+    "Além destes, o link foi importado com 1 clique.|Além destes, o link foi importado com {count} cliques.",
+  ],
   periodBefore: ["Period before", "Periodo anterior", "Período anterior"],
   clicksOverTime: ["Clicks over time", "Clics a lo largo del tiempo", "Cliques ao longo do tempo"],
   noClicks: ["No clicks in this period", "Sin clics en este periodo", "Sem cliques neste período"],
