@@ -1,14 +1,22 @@
 #include "redirect/pages.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
+#include <boost/json/parse.hpp>
 #include <vector>
 
 #include "base/resources.hpp"
 #include "base/template.hpp"
+#include "http/preferences.hpp"
 
 namespace curto {
 namespace {
 
+namespace json = boost::json;
+
+// The texts are named by their keys in web/src/text/visitors.ts.
 struct Content {
   int status;
   std::string_view title;
@@ -18,43 +26,64 @@ struct Content {
   std::string_view error;
 };
 
-constexpr std::string_view kLocked = "This link has a password";
-constexpr std::string_view kAsk = "Enter the password that came with it.";
-
 // In the order of VisitorPage.
 constexpr auto kContents = std::to_array<Content>({
-    {404, "Link not found",
-     "This link does not exist, or no longer works. Check it for typing mistakes, or ask whoever shared it for a new "
-     "one."},
-    {503, "Try again in a moment", "This link cannot be looked up right now. Reload the page in a few seconds."},
-    {200, "Open this link?", "This link can be opened only a limited number of times.", "Continue"},
-    {200, kLocked, kAsk, "Continue", "Password"},
-    {403, kLocked, kAsk, "Continue", "Password", "That is not the password."},
-    {429, kLocked, kAsk, "Continue", "Password", "There have been too many tries. Wait a minute, then try again."},
+    {404, "notFound", "notFoundText"},
+    {503, "unavailable", "unavailableText"},
+    {200, "neutral", "neutralText", "continue"},
+    {200, "locked", "lockedText", "continue", "password"},
+    {403, "locked", "lockedText", "continue", "password", "wrongPassword"},
+    {429, "locked", "lockedText", "continue", "password", "tooManyGuesses"},
 });
 
-http::Response render(const Content& content) {
-  const std::string html = render_template(resource("redirect/page.html"), {{"title", content.title},
-                                                                            {"text", content.text},
-                                                                            {"button", content.button},
-                                                                            {"label", content.label},
-                                                                            {"error", content.error}});
+struct Translation {
+  std::string language;
+  std::vector<http::Response> pages;
+};
+
+std::string_view text_at(const json::value& object, std::string_view key) {
+  return key.empty() ? std::string_view{} : std::string_view(object.at(key).as_string());
+}
+
+http::Response render(const Content& content, const json::value& texts, const json::value& style) {
+  const std::string html = render_template(resource("redirect/page.html"), {{"language", text_at(texts, "language")},
+                                                                            {"style", text_at(style, "style")},
+                                                                            {"title", text_at(texts, content.title)},
+                                                                            {"text", text_at(texts, content.text)},
+                                                                            {"button", text_at(texts, content.button)},
+                                                                            {"label", text_at(texts, content.label)},
+                                                                            {"error", text_at(texts, content.error)}});
   http::Response page = http::make_response(content.status, "text/html; charset=utf-8", html);
-  page.add_header("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+  // A form-action would also hold for the redirect that answers the form.
+  page.add_header(
+      "Content-Security-Policy",
+      fmt::format("default-src 'none'; style-src 'sha256-{}'; frame-ancestors 'none'", text_at(style, "hash")));
   if (content.status == 503) page.add_header("Retry-After", "1");
   if (content.status == 429) page.add_header("Retry-After", "60");
   return page;
 }
 
+// From what web/tools/visitor-pages.ts wrote. English comes first.
+std::vector<Translation> render_all() {
+  const json::value source = json::parse(resource("dashboard/visitors.json"));
+  std::vector<Translation> translations;
+  for (const json::value& texts : source.at("languages").as_array()) {
+    Translation& translation = translations.emplace_back(Translation{std::string(text_at(texts, "language"))});
+    for (const Content& content : kContents) {
+      translation.pages.push_back(render(content, texts, source.at(content.button.empty() ? "plain" : "form")));
+    }
+  }
+  return translations;
+}
+
 }  // namespace
 
-const http::Response& page_for(const http::Request& /*request*/, VisitorPage page) {
-  static const std::vector<http::Response> pages = [] {
-    std::vector<http::Response> rendered;
-    for (const Content& content : kContents) rendered.push_back(render(content));
-    return rendered;
-  }();
-  return pages[static_cast<std::size_t>(page)];
+const http::Response& page_for(const http::Request& request, VisitorPage page) {
+  static const std::vector<Translation> translations = render_all();
+  const std::string_view accepted = request.header("accept-language");
+  const auto best = std::ranges::max_element(
+      translations, {}, [&](const Translation& each) { return http::preference_for(each.language, accepted); });
+  return best->pages[static_cast<std::size_t>(page)];
 }
 
 }  // namespace curto

@@ -18,7 +18,7 @@ enum class VisitorPage : std::uint8_t {
   too_many_guesses,
 };
 
-// Each is rendered once, so this allocates nothing.
+// In the language that the request prefers. Each is rendered once, so this allocates nothing.
 const http::Response& page_for(const http::Request& request, VisitorPage page);
 
 }  // namespace curto
