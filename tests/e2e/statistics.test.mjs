@@ -124,7 +124,6 @@ test("a bad range, interval or zone gets a 422 that names it", async (t) => {
     assertProblem(await api.get(`/v1/stats/${call}${backwards}`), 422, { field: "to" });
   }
   assertProblem(await api.get("/v1/stats/totals"), 422, { field: "tag" });
-  assertProblem(await api.get("/v1/stats/totals?domain=nowhere.example"), 422, { field: "domain" });
   assertProblem(await api.get("/v1/stats/top?limit=101"), 422, { field: "limit" });
 });
 
@@ -149,7 +148,9 @@ test("top links of a period, and totals for a tag and a domain", async (t) => {
     assert.equal((await get(api, `/v1/stats/totals?domain=${items[0].domain}&${period}`)).clicks, 10);
   }
   assert.deepEqual((await get(api, "/v1/stats/top?from=2040-01-01T00:00:00Z")).items, []);
-  assert.equal((await get(api, "/v1/stats/totals?tag=unused")).clicks, 0);
+  for (const nothing of ["tag=unused", "domain=nowhere.example"]) {
+    assert.equal((await get(api, `/v1/stats/totals?${nothing}`)).clicks, 0);
+  }
 });
 
 test("raw clicks stream as CSV, in which a visitor's text cannot become a formula", async (t) => {

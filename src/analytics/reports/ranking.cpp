@@ -100,16 +100,9 @@ std::int64_t floor_of_page(const Bounds& bounds, std::optional<LinkClicks> after
 }
 
 Status offer_every_link(Snapshot& snapshot, std::span<const Run> runs, std::uint32_t workspace, Podium& podium) {
-  LinkClicks current;
   const KeyRange links{{workspace, kFirstLink}, {workspace, kLeaders - 1, ~0U}};
-  Status status =
-      scan_runs(snapshot.pages_of(runs), runs, links, PageParts::counts, [&](const CellKey& key, const Cell& cell) {
-        if (link_of(key.subject) != current.link) podium.offer(std::exchange(current, {link_of(key.subject)}));
-        current.clicks += cell.clicks;
-        return true;
-      });
-  podium.offer(current);
-  return status;
+  return sum_by_subject(snapshot.pages_of(runs), runs, links,
+                        [&](Subject subject, std::int64_t clicks) { podium.offer({link_of(subject), clicks}); });
 }
 
 Status offer_recounted(Snapshot& snapshot, WorkspaceId workspace, std::span<const LinkId> links, const Cover& cover,
@@ -174,7 +167,7 @@ Result<std::vector<LinkClicks>> rank_in_period(Snapshot& snapshot, WorkspaceId w
   if (const auto sum = snapshot.add_up(workspace, {&kWholeWorkspace, 1}, cover, tally.get()); !sum) return sum.error();
 
   // The workspace's cells list only their busiest links, so they nominate, and the links' own cells decide.
-  Podium nominees(std::nullopt, (2 * limit) + 10);
+  Podium nominees(std::nullopt, limit + (limit / 2) + 5);
   for (const auto [link, clicks] : tally->links().entries()) nominees.offer({static_cast<LinkId>(link), clicks});
   std::vector<LinkId> links;
   for (const LinkClicks& nominee : nominees.finish()) links.push_back(nominee.link);

@@ -68,34 +68,79 @@ class RunCursor {
   Status& status_;
 };
 
+// The cursors of several runs. Those that are open stand on a cell.
+class Cursors {
+ public:
+  Cursors(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts) {
+    for (const Run& run : runs) {
+      if (!status_) return;
+      RunCursor& cursor = all_.emplace_back(store, run, keys, parts, status_);
+      bool found = cursor.next();
+      while (found && cursor.key() < keys.low) found = cursor.next();
+      if (found) open_.push_back(&cursor);
+    }
+  }
+
+  [[nodiscard]] bool any_open() const { return !open_.empty() && status_; }
+  [[nodiscard]] const Status& status() const { return status_; }
+
+  // The runs are few and often share a key, so a look at each is quicker than a heap.
+  [[nodiscard]] CellKey least() const {
+    return std::ranges::min(open_, {}, [](const RunCursor* cursor) -> const CellKey& { return cursor->key(); })->key();
+  }
+
+  // Moves each cursor on for as long as `take` accepts its cell.
+  void take_while(const auto& take) {
+    std::erase_if(open_, [&](RunCursor* cursor) {
+      while (take(cursor->key(), cursor->cell())) {
+        if (!cursor->next()) return true;
+      }
+      return false;
+    });
+  }
+
+ private:
+  Status status_;
+  std::deque<RunCursor> all_;
+  std::vector<RunCursor*> open_;
+};
+
 }  // namespace
 
 Status scan_runs(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts,
                  FunctionRef<bool(const CellKey&, const Cell&)> visit) {
-  Status status;
-  std::deque<RunCursor> cursors;
-  std::vector<RunCursor*> open;
-  for (const Run& run : runs) {
-    RunCursor& cursor = cursors.emplace_back(store, run, keys, parts, status);
-    bool found = cursor.next();
-    while (found && cursor.key() < keys.low) found = cursor.next();
-    if (found) open.push_back(&cursor);
-    if (!status) return status;
+  Cursors cursors(store, runs, keys, parts);
+  for (bool wanted = true; wanted && cursors.any_open();) {
+    const CellKey least = cursors.least();
+    cursors.take_while([&](const CellKey& key, const Cell& cell) {
+      if (!wanted || key != least) return false;
+      wanted = visit(key, cell);
+      return wanted;
+    });
   }
-  // The runs are few and often share a key, so a look at each for every key is quicker than a heap.
-  while (!open.empty()) {
-    CellKey least = open.front()->key();
-    for (const RunCursor* cursor : open) least = std::min(least, cursor->key());
-    for (std::size_t i = open.size(); i-- > 0;) {
-      RunCursor& cursor = *open[i];
-      if (cursor.key() != least) continue;
-      if (!visit(least, cursor.cell())) return status;
-      if (cursor.next()) continue;
-      if (!status) return status;
-      open.erase(open.begin() + static_cast<std::ptrdiff_t>(i));
+  return cursors.status();
+}
+
+Status sum_by_subject(PageStore& store, std::span<const Run> runs, const KeyRange& keys,
+                      FunctionRef<void(Subject, std::int64_t)> visit) {
+  Cursors cursors(store, runs, keys, PageParts::counts);
+  // Neighbouring subjects are added up in an array, a run at a time.
+  std::vector<std::int64_t> sums(4096);
+  while (cursors.any_open()) {
+    const Subject first = cursors.least().subject;
+    std::size_t used = 0;
+    cursors.take_while([&](const CellKey& key, const Cell& cell) {
+      const std::size_t place = key.subject - first;
+      if (place >= sums.size()) return false;
+      sums[place] += cell.clicks;
+      used = std::max(used, place + 1);
+      return true;
+    });
+    for (std::size_t place = 0; place < used; ++place) {
+      if (sums[place] > 0) visit(first + place, std::exchange(sums[place], 0));
     }
   }
-  return status;
+  return cursors.status();
 }
 
 }  // namespace curto

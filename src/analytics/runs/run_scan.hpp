@@ -20,4 +20,9 @@ struct KeyRange {
 Status scan_runs(PageStore& store, std::span<const Run> runs, const KeyRange& keys, PageParts parts,
                  FunctionRef<bool(const CellKey&, const Cell&)> visit);
 
+// Adds up each subject's human clicks in `keys`, which are one workspace's, and visits those that have any, in no set
+// order. It is several times quicker than a scan in order.
+Status sum_by_subject(PageStore& store, std::span<const Run> runs, const KeyRange& keys,
+                      FunctionRef<void(Subject, std::int64_t)> visit);
+
 }  // namespace curto
