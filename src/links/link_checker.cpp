@@ -10,6 +10,7 @@ namespace curto {
 namespace {
 
 constexpr std::size_t kMaxPasswordCharacters = 256;
+constexpr std::size_t kMaxRulesBytes = 64 * std::size_t{1024};
 
 // Not trimmed: a space can be part of it.
 Result<std::string> check_password(std::string_view text) {
@@ -83,6 +84,8 @@ Result<Rules> LinkChecker::check_rules(Rules rules) const {
       variant.destination = std::move(*destination);
     }
   }
+  if (to_text(rules).size() > kMaxRulesBytes)
+    return invalid("rules", "rules are larger than the limit of 64 KB in all.");
   return rules;
 }
 

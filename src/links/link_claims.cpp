@@ -4,17 +4,20 @@
 
 #include "model/route.hpp"
 #include "store/link_count_store.hpp"
+#include "store/route_store.hpp"
 
 namespace curto {
 
-Status check_alias_is_free(std::string_view routes, std::string_view code, WorkspaceId workspace) {
+Result<std::string> check_alias_is_free(Connection& connection, const LinkName& alias, WorkspaceId workspace) {
+  const std::string& code = alias.code;
   const auto conflict = [&](std::string_view why) {
     return Error{
         .kind = ErrorKind::conflict, .message = fmt::format("The alias \"{}\" {}", code, why), .field = "custom_alias"};
   };
   std::size_t spellings = 0;
   bool rivals = false;
-  while (const std::optional<Route> route = take_route(routes)) {
+  std::string routes = route_store::read(connection, lookup_key(alias));
+  for (std::string_view rest = routes; const std::optional<Route> route = take_route(rest);) {
     if (route->code == code)
       return conflict("is taken. A code is never given out again, even after its link is deleted.");
     rivals |= route->workspace != workspace;
@@ -25,7 +28,14 @@ Status check_alias_is_free(std::string_view routes, std::string_view code, Works
     return conflict(
         fmt::format("is past the limit of {} codes that differ only by case or closing punctuation.", kMaxSpellings));
   }
-  return {};
+  if (const std::size_t slash = code.find('/'); slash != std::string::npos) {
+    const std::string first = code.substr(0, slash);
+    const std::string above = route_store::read(connection, lookup_key({alias.domain, first}));
+    if (const auto route = match_route(above, first); route && route->forwards_path && route->workspace != workspace) {
+      return conflict("is taken: it is under another link, which forwards all paths below its code.");
+    }
+  }
+  return routes;
 }
 
 Status check_link_quota(Transaction& transaction, WorkspaceId workspace, const WorkspacePolicy& policy) {

@@ -9,8 +9,8 @@
 // What a link takes that others could be taking at the same moment.
 namespace curto {
 
-// Whether `workspace` may add the alias `code` beside `routes`, which were read under their lookup key's lock.
-Status check_alias_is_free(std::string_view routes, std::string_view code, WorkspaceId workspace);
+// The routes of the alias's lookup key, if `workspace` may add it beside them. To rely on that, lock the key first.
+Result<std::string> check_alias_is_free(Connection& connection, const LinkName& alias, WorkspaceId workspace);
 
 // Whether the workspace may have one more link. Where there is a quota, no other node can add one until the commit.
 Status check_link_quota(Transaction& transaction, WorkspaceId workspace, const WorkspacePolicy& policy);

@@ -100,9 +100,12 @@ Status LinkCreator::check_alias(const Principal& principal, std::string_view ali
   if (!code) return code.error();
   const Result<DomainId> id = parts_.domains.find_usable(principal.workspace, domain);
   if (!id) return id.error();
-  const Result<std::string> routes = parts_.primary.fetch(
-      [&](Connection& connection) { return route_store::read(connection, lookup_key({*id, *code})); });
-  return routes ? check_alias_is_free(*routes, *code, principal.workspace) : routes.error();
+  Status free;
+  const Status read = parts_.primary.read([&](Connection& connection) {
+    if (const auto routes = check_alias_is_free(connection, {*id, *code}, principal.workspace); !routes)
+      free = routes.error();
+  });
+  return read ? free : read;
 }
 
 Result<LinkCreator::Plan> LinkCreator::plan(Batch& batch, CreateRequest request) {
@@ -193,11 +196,10 @@ Result<CreatedLink> LinkCreator::insert(Transaction& transaction, const Batch& b
   Lookup lookup{lookup_key(link.name)};
   // A generated code needs no lock: no other node has its ID, and the unique index settles a race with an alias.
   if (link.is_alias) transaction.connection.lock(lookup.key);
-  lookup.routes = route_store::read(transaction.connection, lookup.key);
-  if (link.is_alias) {
-    if (const Status free = check_alias_is_free(lookup.routes, link.name.code, link.workspace); !free)
-      return free.error();
-  }
+  Result<std::string> routes = link.is_alias ? check_alias_is_free(transaction.connection, link.name, link.workspace)
+                                             : route_store::read(transaction.connection, lookup.key);
+  if (!routes) return routes.error();
+  lookup.routes = std::move(*routes);
   for (unsigned tries = 1; !link.is_alias && !suits_generated_code(lookup.routes, link.name.code); ++tries) {
     Result<CodeAllocator::Allocation> allocation = parts_.codes.next_at_once(tries / kTriesForALength);
     if (!allocation) return allocation.error();

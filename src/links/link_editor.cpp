@@ -66,8 +66,7 @@ Status store(Transaction& transaction, const Link& before, Link& after) {
     if (names.size() >= kMaxCodesOfALink) {
       return invalid("custom_alias", fmt::format("This link has reached the limit of {} codes.", kMaxCodesOfALink));
     }
-    const std::string routes = route_store::read(connection, lookup_key(after.name));
-    if (Status free = check_alias_is_free(routes, after.name.code, after.workspace); !free) return free;
+    if (const auto free = check_alias_is_free(connection, after.name, after.workspace); !free) return free.error();
   }
   link_store::update(connection, before, after, names);
   for (const std::string& key : keys) transaction.changed.push_back({key, route_store::read(connection, key)});

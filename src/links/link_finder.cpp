@@ -14,7 +14,7 @@ namespace curto {
 namespace {
 
 constexpr std::size_t kMaxSearchCharacters = 2000;
-constexpr std::size_t kMaxSearchWords = 8;
+constexpr std::size_t kMaxSearchWords = 32;
 
 struct Cursor {
   std::int64_t order;
@@ -44,11 +44,12 @@ Result<std::optional<RankedPlace>> parse_cursor(std::string_view text, LinkOrder
 Result<std::vector<std::string>> parse_words(std::string_view search) {
   const Result<std::string> line = parse_line(search, "q", kMaxSearchCharacters);
   if (!line) return line.error();
-  const std::string lower = to_lower_unicode(*line);
+  std::string lower = to_lower_unicode(*line);
+  // Greek has another sigma for the end of a word, and a word of the search may end where the text's does not.
+  for (std::size_t at = 0; (at = lower.find("ς", at)) != std::string::npos;) lower.replace(at, 2, "σ");
   const std::vector<std::string_view> words = split_list(lower, ' ');
   if (words.size() <= kMaxSearchWords) return std::vector<std::string>(words.begin(), words.end());
-  // A whole title, pasted: it is found as it stands.
-  return std::vector{lower};
+  return invalid("q", fmt::format("q has more than the limit of {} words.", kMaxSearchWords));
 }
 
 Result<RankedPage> page_by_age(Database& primary, const link_search::Filter& filter, LinkOrder order,

@@ -30,7 +30,7 @@ constexpr auto kDrainTime = 200ms;
 
 // Pipelined requests are answered in one write, up to this size.
 constexpr std::size_t kOutputBatchBytes = 32 * std::size_t{1024};
-constexpr std::size_t kHeldInputLimit = 32 * std::size_t{1024} * 1024;
+constexpr std::size_t kHeldBytesLimit = 32 * std::size_t{1024} * 1024;
 constexpr std::size_t kDiscardedBodyLimit = 64 * std::size_t{1024};
 constexpr std::size_t kAnticipatedPathBytes = 64;
 
@@ -109,7 +109,10 @@ void Connection::advance() {
   output_ = &loop_.output;
   if (!socket_) return;
   keep_input();
-  if (!unsent_.empty()) return watch(EPOLLOUT);
+  if (!unsent_.empty()) {
+    watch(EPOLLOUT);
+    return count_held_bytes();
+  }
 
   if (state_ == State::streaming) ask_for_piece();
   if (state_ == State::closing) {
@@ -120,7 +123,7 @@ void Connection::advance() {
   }
   if (state_ == State::head && !unread_.empty()) deadline_ = std::min(deadline_, loop_.moment + kHeadTime);
   if (watched_ == EPOLLOUT || (state_ != State::waiting && state_ != State::piece)) watch(EPOLLIN);
-  hold_input();
+  count_held_bytes();
 }
 
 bool Connection::take_head() {
@@ -311,12 +314,16 @@ void Connection::keep_input() {
 }
 
 // Many slow clients, or many large bodies, must not use up the memory.
-void Connection::hold_input() {
-  const std::size_t bytes = socket_ ? unread_.size() + body_size_ : 0;
+void Connection::count_held_bytes() {
+  const std::size_t bytes = socket_ ? unread_.size() + body_size_ + unsent_.size() : 0;
   if (bytes == held_bytes_) return;
   const std::size_t before = std::exchange(held_bytes_, bytes);
-  const std::size_t total = loop_.server.held_input_bytes += bytes - before;
-  if (bytes > before && total > kHeldInputLimit && (state_ == State::head || state_ == State::body)) {
+  const std::size_t total = loop_.server.held_bytes += bytes - before;
+  // Others' bytes alone are compared, so that one large answer can always be sent.
+  if (bytes < before || total - bytes < kHeldBytesLimit) return;
+  if (!unsent_.empty()) {
+    close();
+  } else if (state_ == State::head || state_ == State::body) {
     refuse(http::problem(503, "The service is receiving too much at once. Try again shortly."));
   }
 }
@@ -346,7 +353,7 @@ void Connection::close() {
   socket_ = Descriptor();
   state_ = State::closing;
   output_->clear();
-  hold_input();
+  count_held_bytes();
   --loop_.server.connections;
   loop_.closed.push_back(this);
 }

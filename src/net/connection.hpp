@@ -30,7 +30,9 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
   void close();
 
   // Whether it only waits for its client, so that closing it loses no work.
-  [[nodiscard]] bool is_idle() const { return state_ == State::head || state_ == State::lingering; }
+  [[nodiscard]] bool is_idle() const {
+    return (state_ == State::head && unsent_.empty()) || state_ == State::lingering;
+  }
   [[nodiscard]] Moment last_active() const { return last_active_; }
 
   void add_header(std::string_view name, std::string_view value) override;
@@ -63,7 +65,7 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
   void end_response();
   void flush();
   void keep_input();
-  void hold_input();
+  void count_held_bytes();
   void watch(std::uint32_t events);
 
   LoopContext& loop_;

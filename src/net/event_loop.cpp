@@ -97,8 +97,9 @@ void EventLoop::accept() {
   for (int i = 0; i < kAcceptsInATurn && accepting_; ++i) {
     Listener::Accepted accepted = listener_.accept();
     if (!accepted.socket) {
-      // Out of descriptors, the listener would stay readable and spin the loop. The next tick watches it again.
-      if (errno != EAGAIN && errno != ECONNABORTED && !make_room()) watch_listener(false);
+      if (errno == EAGAIN || errno == ECONNABORTED) return;
+      // Out of descriptors, or shut, the listener stays readable and would spin the loop. A tick watches it again.
+      if ((errno != EMFILE && errno != ENFILE) || !make_room()) watch_listener(false);
       return;
     }
     EventLoop& owner = next_loop_();

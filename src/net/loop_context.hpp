@@ -20,8 +20,8 @@ struct ServerContext {
   std::vector<IpRange> trusted_proxies;
   std::size_t connection_limit = 0;
   std::atomic<std::size_t> connections{0};
-  // Of unfinished heads, and of bodies that are not answered yet.
-  std::atomic<std::size_t> held_input_bytes{0};
+  // Of unfinished heads, bodies that are not answered yet, and answers that clients have not taken.
+  std::atomic<std::size_t> held_bytes{0};
 };
 
 // Lent to a connection for one read and its answers.

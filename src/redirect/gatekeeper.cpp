@@ -121,7 +121,7 @@ void Gatekeeper::spend_click(const SharedVisit& visit, Admission admission) {
     if (spent) return visit->admitted(admission);
     visit->show(spent.error().kind == ErrorKind::not_found ? VisitorPage::not_found : VisitorPage::unavailable);
   };
-  writer_.submit({{spend, finish}});
+  writer_.submit({{spend, finish, visit->route.link}});
 }
 
 }  // namespace curto

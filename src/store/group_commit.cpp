@@ -1,5 +1,6 @@
 #include "store/group_commit.hpp"
 
+#include <algorithm>
 #include <latch>
 
 #include "base/thread.hpp"
@@ -10,6 +11,9 @@ namespace curto {
 namespace {
 
 constexpr std::ptrdiff_t kJobsInACommit = 1024;
+constexpr auto kLongestRetriedCommit = std::chrono::seconds(3);
+// What has changed is held until the commit, so large links end one early.
+constexpr std::size_t kRouteBytesInACommit = 2 * std::size_t{1024} * 1024;
 constexpr std::size_t kQueueLimit = 16 * std::size_t{1024};
 
 }  // namespace
@@ -67,20 +71,25 @@ void GroupCommit::work() {
       std::move(queue_.begin(), end, std::back_inserter(jobs));
       queue_.erase(queue_.begin(), end);
     }
-    commit(jobs);
+    if (!std::ranges::is_sorted(jobs, {}, &Job::order)) std::ranges::stable_sort(jobs, {}, &Job::order);
+    for (std::span left(jobs); !left.empty();) left = left.subspan(commit(left));
   }
 }
 
-void GroupCommit::commit(std::span<Job> jobs) {
+std::size_t GroupCommit::commit(std::span<Job> jobs) {
   std::vector<Status> outcomes;
   std::vector<Lookup> changed;
   FeedPosition position;
   bool one_job_failed = false;
+  const Time start = clock_.now();
   const Status committed = database_.write([&](Connection& connection) -> Status {
     try {
       Transaction transaction{connection, clock_.now()};
       outcomes.clear();
-      for (const Job& job : jobs) outcomes.push_back(job.work(transaction));
+      for (std::size_t bytes = 0, counted = 0; outcomes.size() < jobs.size() && bytes < kRouteBytesInACommit;) {
+        outcomes.push_back(jobs[outcomes.size()].work(transaction));
+        while (counted < transaction.changed.size()) bytes += transaction.changed[counted++].routes.size();
+      }
       if (!transaction.events.empty()) hooks_.journal(transaction);
       changed = std::move(transaction.changed);
       if (!changed.empty()) position = change_feed::append(connection, changed, transaction.now);
@@ -92,11 +101,10 @@ void GroupCommit::commit(std::span<Job> jobs) {
   });
 
   // There is no telling whose statement it was, so halves are tried until that job is alone.
-  if (!committed && one_job_failed && jobs.size() > 1) {
-    commit(jobs.first(jobs.size() / 2));
-    commit(jobs.subspan(jobs.size() / 2));
-    return;
-  }
+  // Not after a timeout, though, which each half would meet again.
+  if (!committed && one_job_failed && jobs.size() > 1 && clock_.now() - start < kLongestRetriedCommit)
+    return commit(jobs.first(jobs.size() / 2));
+  if (committed) jobs = jobs.first(outcomes.size());
   if (committed && !changed.empty()) {
     hooks_.publish(position, changed);
     // A node may have read the old rows after the feed's entry. A second entry, now that all is visible, drops them.
@@ -107,6 +115,7 @@ void GroupCommit::commit(std::span<Job> jobs) {
   }
   const WakeBatch together;
   for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].done(committed ? outcomes[i] : committed);
+  return jobs.size();
 }
 
 }  // namespace curto

@@ -34,6 +34,8 @@ class GroupCommit {
     std::function<Status(Transaction&)> work;
     // Called on the writer's thread once the write is durable and published, or has failed. It must not wait.
     std::function<void(const Status&)> done;
+    // A commit runs its jobs in this order, and otherwise as they came. Nodes that agree on it cannot deadlock.
+    std::int64_t order = 0;
   };
 
   struct Hooks {
@@ -57,7 +59,8 @@ class GroupCommit {
 
  private:
   void work();
-  void commit(std::span<Job> jobs);
+  // Returns how many of them are done, which is at least one.
+  std::size_t commit(std::span<Job> jobs);
 
   Database& database_;
   bool distributed_;

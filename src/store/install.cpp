@@ -12,11 +12,16 @@ namespace {
 // All regions together fit in seven Base62 characters.
 constexpr std::int64_t kIdsInARegion = 110'000'000'000;
 
-// After a promotion or a restore, a region skips more IDs than it can have leased unseen: fifty nodes' blocks, and five
-// times the busiest rate for the time since the last lease that it knows of. That time counts for six days at most.
-constexpr std::int64_t kSkippedIds = 100'000'000;
+// Where commits may have been lost, each region skips more IDs than it can have leased unseen: some nodes' blocks, and
+// five times the busiest rate for the time since the last lease that it knows of, up to a limit.
+struct Skip {
+  std::int64_t ids;
+  Duration longest;
+};
+constexpr Skip kAfterRestore{100'000'000, std::chrono::days(6)};
+// Smaller, because restarts are common and nearly always lose nothing.
+constexpr Skip kAfterRestart{2'000'000, std::chrono::hours(1)};
 constexpr std::int64_t kSkippedIdsEachMillisecond = 2;
-constexpr Duration kLongestSkip = std::chrono::days(6);
 
 struct Identity {
   std::string lineage;
@@ -42,20 +47,16 @@ Identity known_identity(Connection& connection) {
   return identity;
 }
 
+// Under a new key, IDs that are used a second time give other codes. The unique index keeps them from the stored ones.
 void change_key(Connection& connection) {
   connection.execute("UPDATE install SET code_key = $1", {Blob{random_bytes(16)}});
 }
 
-void skip_forgotten_ids(Connection& connection, Time now) {
-  log::warning("The database was promoted, restored or moved. Skipping the IDs that it may have forgotten.");
-  // Past the longest skip, a new key is what keeps new codes apart from forgotten ones.
-  if (connection.query_integer("SELECT MAX(leased_at) FROM id_ranges") < to_millis(now - kLongestSkip)) {
-    change_key(connection);
-  }
+void skip_forgotten_ids(Connection& connection, const Skip& skip, Time now) {
   connection.execute(
-      "UPDATE id_ranges SET next_id = next_id + $1 + $2 * "
+      "UPDATE id_ranges SET leased_at = $3, next_id = next_id + $1 + $2 * "
       "CASE WHEN leased_at > $3 THEN 0 WHEN leased_at < $3 - $4 THEN $4 ELSE $3 - leased_at END",
-      {kSkippedIds, kSkippedIdsEachMillisecond, now, kLongestSkip.count()});
+      {skip.ids, kSkippedIdsEachMillisecond, now, skip.longest.count()});
 }
 
 void set_up(Connection& connection, Time now) {
@@ -75,10 +76,14 @@ void adopt_lineage(Database& primary, Connection& connection, Time now) {
   if (connection.query_integer("SELECT COUNT(code_key) FROM install") == 0) {
     set_up(connection, now);
   } else if (known.lineage != present.lineage) {
-    skip_forgotten_ids(connection, now);
+    log::warning("The database was promoted, restored or moved. Skipping the IDs that it may have forgotten.");
+    const bool skip_may_fall_short =
+        connection.query_integer("SELECT MAX(leased_at) FROM id_ranges") < to_millis(now - kAfterRestore.longest);
+    if (skip_may_fall_short) change_key(connection);
+    skip_forgotten_ids(connection, kAfterRestore, now);
   } else {
-    // Restarts are too common to skip IDs at each. Under a new key, forgotten IDs give other codes the second time.
     change_key(connection);
+    skip_forgotten_ids(connection, kAfterRestart, now);
   }
   connection.execute("UPDATE install SET lineage = $1, server_start = $2", {present.lineage, present.server_start});
   change_feed::begin_history(connection, now);
@@ -98,7 +103,8 @@ Result<IdBlock> lease_ids(Database& primary, unsigned region, std::int64_t size,
   IdBlock block;
   const Status leased = primary.write([&](Connection& connection) -> Status {
     adopt_lineage(primary, connection, now);
-
+    // Nothing tells an SQLite file from an older copy that was put in its place.
+    if (connection.dialect() == Dialect::sqlite) change_key(connection);
     block.end = connection
                     .query_integer(
                         "UPDATE id_ranges SET next_id = next_id + $1, leased_at = $2 WHERE region = $3 "

@@ -69,9 +69,10 @@ std::string indexed_conditions(Select& select, const Filter& filter) {
 std::string conditions(Select& select, const Filter& filter) {
   std::string sql = indexed_conditions(select, filter);
   for (const std::string& word : filter.words) {
-    sql +=
-        fmt::format(R"( AND lower((code || ' ' || title || ' ' || tags || ' ' || destination){}) LIKE {} ESCAPE '\')",
-                    select.on_sqlite() ? "" : R"( COLLATE "und-x-icu")", select.bind_text(like_pattern(word)));
+    sql += fmt::format(
+        " AND replace(lower((code || ' ' || title || ' ' || tags || ' ' || destination){}), 'ς', 'σ') "
+        "LIKE {} ESCAPE '\\'",
+        select.on_sqlite() ? "" : R"( COLLATE "und-x-icu")", select.bind_text(like_pattern(word)));
   }
   if (!filter.tag.empty()) {
     const std::string line = select.bind_text("\n");

@@ -12,7 +12,8 @@ namespace {
 std::int64_t reuse_hash(WorkspaceId workspace, DomainId domain, const LinkSettings& settings) {
   std::int64_t hash = 0;
   std::memcpy(&hash, fingerprint(settings, fmt::format("{} {}", workspace, domain)).data(), sizeof hash);
-  return hash;
+  // Six bytes are enough, since a match is checked, and SQLite then stores only six.
+  return hash >> 16U;
 }
 
 std::optional<std::int64_t> optional_integer(const Row& row, int column) {
@@ -129,7 +130,9 @@ std::vector<Link> select(Connection& connection, std::string_view rest, Params p
 std::optional<Link> find(Connection& connection, const LinkName& name) {
   std::optional<Link> link = find_one(connection, "WHERE folded = $1 AND domain_id = $2 AND code = $3",
                                       {fold_code(name.code), name.domain, name.code});
-  return link && link->is_renamed ? find_one(connection, "WHERE id = $1 AND is_current = 1", {link->id}) : link;
+  return link && link->is_renamed ? find_one(connection, "WHERE id = $1 AND workspace_id + 0 = $2 AND is_current = 1",
+                                             {link->id, link->workspace})
+                                  : link;
 }
 
 std::optional<Link> find_reusable(Connection& connection, WorkspaceId workspace, DomainId domain,
@@ -147,7 +150,8 @@ std::optional<Link> find_reusable(Connection& connection, WorkspaceId workspace,
 std::vector<LinkName> names(Connection& connection, const Link& link) {
   if (!link.is_renamed) return {link.name};
   std::vector<LinkName> found;
-  connection.query("SELECT domain_id, code FROM links WHERE id = $1", {link.id},
+  connection.query("SELECT domain_id, code FROM links WHERE id = $1 AND workspace_id + 0 = $2",
+                   {link.id, link.workspace},
                    [&](const Row& row) { found.push_back({row.integer(0), std::string(row.text(1))}); });
   return found;
 }

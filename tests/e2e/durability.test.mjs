@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -164,4 +164,27 @@ test("with the disk full, creates get 503 and redirects go on", sqliteOnly, asyn
   await api.create({ long_url, custom_alias: refusal.alias });
   assert.equal((await api.list()).length, confirmed.size + 1);
   await eventually(async () => assert.equal((await api.stats("cold")).clicks, 2));
+});
+
+test("a stop answers every request whose head has begun", async (t) => {
+  const { server, api } = await startCurto(t);
+  const { code } = await api.create();
+  const wires = await Promise.all(Array.from({ length: 20 }, () => server.connect()));
+  // A first exchange shows that each has been accepted.
+  for (const wire of wires) await wire.exchange(`GET /${code} HTTP/1.1\r\nHost: h\r\n\r\nGET /${code} HTTP/1.1\r\nHo`);
+  const stopped = server.stop();
+  await sleep(300);
+  for (const wire of wires) assert.equal((await wire.exchange("st: h\r\n\r\n")).status, 302);
+  for (const wire of wires) wire.close();
+  await stopped;
+});
+
+test("an older copy of the data, put back, does not give a lost code to a new link", sqliteOnly, async (t) => {
+  const install = await Install.create(t);
+  await install.key();
+  cpSync(install.data, `${install.data}-copy`, { recursive: true });
+  const lost = await install.output(["shorten", "https://example.com/one"]);
+  rmSync(install.data, { recursive: true });
+  cpSync(`${install.data}-copy`, install.data, { recursive: true });
+  assert.notEqual(await install.output(["shorten", "https://example.com/two"]), lost);
 });

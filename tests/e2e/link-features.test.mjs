@@ -181,6 +181,41 @@ test("an extra path is forwarded only where asked, and cannot climb", async (t) 
   assertProblem(await api.patch(linkPath("manual/special"), { forward_path: true }), 422, { field: "forward_path" });
 });
 
+test("no other workspace can take a path from under a link that forwards paths", async (t) => {
+  const { api, server, install } = await startCurto(t);
+  await api.create({ custom_alias: "handbook", forward_path: true });
+  const other = server.api(await install.key({ workspace: "other" }));
+  const { code } = await other.create();
+  const theft = { long_url: SECRET, custom_alias: "Handbook/guide" };
+  assertProblem(await other.post("/v1/links", theft), 409, { field: "custom_alias" });
+  assertProblem(await other.patch(linkPath(code), theft), 409, { field: "custom_alias" });
+  assert.equal(await server.follow("/handbook/guide"), "https://example.com/guide");
+});
+
+test("a search takes many words in any order, and a Greek word that ends early", async (t) => {
+  const { api } = await startCurto(t);
+  const words = "one two three four five six seven eight nine ΟΔΟΣΤΡΩΜΑ".split(" ");
+  const { code } = await api.create({ title: words.join(" ") });
+  assert.deepEqual(await api.codes({ q: words.reverse().join(" ") }), [code]);
+  assert.deepEqual(await api.codes({ q: "ΟΔΟΣ" }), [code]);
+  assertProblem(await api.get(`/v1/links?q=${"a+".repeat(33)}`), 422, { field: "q", detail: /32 words/ });
+});
+
+test("large links are edited in bulk over several commits", async (t) => {
+  const { api, server } = await startCurto(t);
+  const long = (letter) => `https://example.com/${letter.repeat(16000)}`;
+  const links = (await api.bulk(Array(200).fill({ long_url: long("a") }))).map(({ code }) => ({ code }));
+  const { items } = await api.expect(200, "POST", "/v1/links/bulk-edit", { links, changes: { long_url: long("b") } });
+  assert.deepEqual(
+    items.map(({ code }) => ({ code })),
+    links,
+  );
+  for (const { code } of [links[0], links.at(-1)]) assert.equal(await server.follow(`/${code}`), long("b"));
+
+  const rules = Array(5).fill(to(long("c")));
+  assertProblem(await api.post("/v1/links", { long_url: SECRET, rules }), 422, { field: "rules", detail: /64 KB/ });
+});
+
 test("a link's history has its codes and destinations, and every code counts to it", async (t) => {
   const { api, server } = await startCurto(t);
   const link = await api.create({ custom_alias: "first", long_url: "https://example.com/1" });

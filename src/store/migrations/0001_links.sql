@@ -122,14 +122,14 @@ CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
 -- Search is by trigrams. store/link_search.cpp repeats the expressions that are indexed here.
 {{#postgres}}
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
-CREATE INDEX links_by_text ON links
-  USING gin (lower((code || ' ' || title || ' ' || tags || ' ' || destination) COLLATE "und-x-icu") gin_trgm_ops);
+CREATE INDEX links_by_text ON links USING gin (
+  replace(lower((code || ' ' || title || ' ' || tags || ' ' || destination) COLLATE "und-x-icu"), 'ς', 'σ') gin_trgm_ops);
 {{/postgres}}
 {{#sqlite}}
 -- Three private-use characters stand for the workspace, so that a search passes over the others' links.
 CREATE VIEW search_texts AS SELECT row_id,
   char(0xF0000, 0xF0000 + workspace_id / 0x8000, 0xF0000 + workspace_id % 0x8000) ||
-  lower(code || ' ' || title || ' ' || tags || ' ' || destination) AS text FROM links;
+  replace(lower(code || ' ' || title || ' ' || tags || ' ' || destination), 'ς', 'σ') AS text FROM links;
 CREATE VIEW search_pairs AS SELECT row_id, row_id / 2 AS pair,
   text || COALESCE((SELECT text FROM search_texts WHERE row_id = odd.row_id - 1), '') AS text
   FROM search_texts AS odd WHERE row_id % 2 = 1;
