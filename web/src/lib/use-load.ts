@@ -47,7 +47,11 @@ export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown = null)
 }
 
 /** Reloads every few seconds while the tab is in view, one call at a time. */
-export function useRefresh({ reload, isStale }: Pick<Loading<unknown>, "reload" | "isStale">, isWanted = true): void {
+export function useRefresh(
+  { reload, isStale }: Pick<Loading<unknown>, "reload" | "isStale">,
+  isWanted = true,
+  seconds = 5,
+): void {
   const isOn = isWanted && !isStale;
   useEffect(() => {
     if (!isOn) return;
@@ -58,11 +62,11 @@ export function useRefresh({ reload, isStale }: Pick<Loading<unknown>, "reload" 
       await reload();
       isBusy = false;
     };
-    const timer = setInterval(refresh, 5000);
+    const timer = setInterval(refresh, seconds * 1000);
     document.addEventListener("visibilitychange", refresh);
     return () => {
       clearInterval(timer);
       document.removeEventListener("visibilitychange", refresh);
     };
-  }, [isOn]);
+  }, [isOn, seconds]);
 }

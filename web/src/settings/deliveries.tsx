@@ -18,7 +18,8 @@ export const openDeliveries = (id: number) =>
 
 function Deliveries({ id }: { id: number }) {
   const list = usePages((cursor) => api.get("/v1/webhooks/{id}/deliveries", { path: { id }, query: { cursor } }));
-  useRefresh(list, !list.data?.isExtended);
+  const isSending = list.data?.items.some(({ status, attempts }) => status === "pending" && attempts === 0);
+  useRefresh(list, !list.data?.isExtended, isSending ? 1 : undefined);
   return (
     <div class="stack">
       <Form onSubmit={() => api.post("/v1/webhooks/{id}/ping", { path: { id } }).then(list.reload)}>
