@@ -50,7 +50,7 @@ Result<http::Response> list(const Services& services, const Call& call) {
                                             .limit = static_cast<std::size_t>(*limit),
                                             .cursor = std::string(query.text("cursor"))});
   if (!page) return page.error();
-  return page_response(links_json(services, page->links), page->next_cursor);
+  return page_response(links_json(services, page->links, page->clicks), page->next_cursor);
 }
 
 Result<http::Response> get(const Services& services, const Call& call) {

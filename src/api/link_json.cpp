@@ -95,10 +95,12 @@ json::object link_json(const Services& services, const Link& link, std::optional
   return out;
 }
 
-json::array links_json(const Services& services, std::span<const Link> links) {
+json::array links_json(const Services& services, std::span<const Link> links, std::vector<std::int64_t> known_clicks) {
   json::array out;
   if (links.empty()) return out;
-  const Result<std::vector<std::int64_t>> totals = services.statistics.totals(links.front().workspace, ids_of(links));
+  const Result<std::vector<std::int64_t>> totals =
+      known_clicks.empty() ? services.statistics.totals(links.front().workspace, ids_of(links))
+                           : std::move(known_clicks);
   for (const Link& link : links) {
     out.push_back(link_json(services, link, totals ? std::optional((*totals)[out.size()]) : std::nullopt));
   }

@@ -28,7 +28,9 @@ http::Response page_response(json::array items, std::string_view next_cursor);
 // `counted` is the link's clicks in the statistics, where they are known.
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted);
 
-// Asks the statistics, and so blocks. While they are down, `clicks` is null and the links are still shown.
-json::array links_json(const Services& services, std::span<const Link> links);
+// Asks the statistics unless the clicks are known, and so blocks.
+// While they are down, `clicks` is null and the links are still shown.
+json::array links_json(const Services& services, std::span<const Link> links,
+                       std::vector<std::int64_t> known_clicks = {});
 
 }  // namespace curto::api

@@ -114,7 +114,10 @@ Result<RankedPage> page_by_clicks(Database& primary, Statistics& statistics, con
     walk.found.resize(limit);
     page.end = walk.found.back().rank;
   }
-  for (Ranked& one : walk.found) page.links.push_back(std::move(one.link));
+  for (Ranked& one : walk.found) {
+    page.links.push_back(std::move(one.link));
+    page.clicks.push_back(one.rank.clicks);
+  }
   return page;
 }
 

@@ -18,6 +18,8 @@ struct RankedPage {
   std::vector<Link> links;
   // Where to go on; nothing after the last page.
   std::optional<RankedPlace> end;
+  // One for each link, where they were ranked by them.
+  std::vector<std::int64_t> clicks;
 };
 
 // The clicks and the links are in different stores, so this walks one and checks the other. It looks at a bounded

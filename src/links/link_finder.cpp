@@ -106,7 +106,7 @@ Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest&
                                 : page_by_age(primary_, filter, request.order, *after, request.limit);
   if (!page) return page.error();
   const std::optional<RankedPlace>& end = page->end;
-  return LinkPage{std::move(page->links), end ? to_cursor(request.order, *end) : ""};
+  return LinkPage{std::move(page->links), end ? to_cursor(request.order, *end) : "", std::move(page->clicks)};
 }
 
 Result<LinkHistory> LinkFinder::history(const Principal& principal, const LinkName& name) {

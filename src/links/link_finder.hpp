@@ -29,6 +29,8 @@ struct LinkPage {
   std::vector<Link> links;
   // Empty after the last page.
   std::string next_cursor;
+  // One for each link, if sorting has already asked the statistics.
+  std::vector<std::int64_t> clicks;
 };
 
 struct LinkHistory {
