@@ -98,6 +98,8 @@ void AccountChange::set_alias_rules(WorkspaceId workspace, const AliasRules& rul
 }
 
 Status AccountChange::check_not_last_owner(WorkspaceId workspace, const Member& member) {
+  // What the provider's groups take away must go, even if an operator then has to name another owner.
+  if (member.from_groups && actor.is_command()) return {};
   if (member.role != Role::owner || account_store::count_owners(connection, workspace) > 1) return {};
   return conflict(fmt::format("This is the last owner of the workspace {}. Make another member an owner, or erase it.",
                               account_store::find_workspace(connection, workspace).value().name));

@@ -37,8 +37,6 @@ Result<Principal> KeyService::operator_in(std::string_view workspace) {
   return written ? Result<Principal>(principal) : written.error();
 }
 
-Result<bool> KeyService::has_keys() { return database_.fetch(&key_store::has_keys); }
-
 Result<Principal> KeyService::authenticate(std::string_view key) {
   const std::string hash = sha256(key);
   return memory_.get(hash, [&]() -> Result<Principal> {

@@ -21,7 +21,6 @@ class KeyService {
   Result<std::string> create(std::string_view workspace, Role role);
   // For commands, which need no key.
   Result<Principal> operator_in(std::string_view workspace);
-  Result<bool> has_keys();
 
   Result<Principal> authenticate(std::string_view key);
   // What authenticate() found in the last half second. It does not block, so an event loop may call it.

@@ -21,6 +21,12 @@ inline Error conflict(std::string message, std::string field = {}) {
   return {.kind = ErrorKind::conflict, .message = std::move(message), .field = std::move(field)};
 }
 
+// Whether it worked, without its value.
+template <typename T>
+Status outcome(const Result<T>& result) {
+  return result ? Status{} : result.error();
+}
+
 inline Status need_role(const Principal& principal, Role least) {
   if (principal.role >= least) return {};
   const std::string needed = "This call needs the role " + std::string(to_string(least));

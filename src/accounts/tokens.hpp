@@ -13,6 +13,9 @@ std::string derive_token(std::string_view token, std::string_view purpose);
 
 inline std::string csrf_token(std::string_view login) { return derive_token(login, "csrf"); }
 
+// As one part of a URL or a form.
+std::string encode_component(std::string_view text);
+
 // Takes the same time wherever they differ.
 bool same_secret(std::string_view a, std::string_view b);
 

@@ -102,7 +102,8 @@ void Dispatcher::handle(std::string_view path, const http::Request& request, htt
   if (const auto* instant = std::get_if<InstantHandler>(&endpoint->handler)) return exchange.send((*instant)());
   const Result<Caller> caller = read_caller(request, endpoint->access, on_default_domain && logins_ != nullptr);
   if (!caller) return exchange.send(http::problem(caller.error()));
-  if (should_yield_()) return exchange.send(http::problem(too_busy()));
+  // Operators must not go blind in an overload.
+  if (should_yield_() && path != "/metrics") return exchange.send(http::problem(too_busy()));
 
   authenticate(
       std::make_shared<Pending>(Pending{

@@ -62,6 +62,13 @@ http::Response json_response(int status, const json::value& value) {
   return http::make_response(status, "application/json", json::serialize(value));
 }
 
+http::Response page_response(json::array items, std::string_view next_cursor) {
+  json::value body(json::object_kind);
+  body.get_object()["items"] = std::move(items);
+  body.get_object()["next_cursor"] = next_cursor.empty() ? nullptr : json::value(next_cursor);
+  return json_response(200, body);
+}
+
 Fields::Fields(const json::value& value) : object_(value.if_object()) {
   if (object_ == nullptr) refuse(invalid("", "A JSON object is expected here."));
 }

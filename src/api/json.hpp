@@ -15,6 +15,8 @@ namespace json = boost::json;
 
 Result<json::value> parse_json(std::string_view body);
 http::Response json_response(int status, const json::value& value);
+// An empty cursor ends the list.
+http::Response page_response(json::array items, std::string_view next_cursor);
 
 // Reads the fields of one JSON object, and remembers the first thing that is wrong. Each reader returns nothing for a
 // field that is absent, null or of the wrong type.

@@ -82,13 +82,6 @@ http::Response items_response(json::array items) {
   return json_response(200, body);
 }
 
-http::Response page_response(json::array items, std::string_view next_cursor) {
-  json::value body(json::object_kind);
-  body.get_object()["items"] = std::move(items);
-  body.get_object()["next_cursor"] = next_cursor.empty() ? nullptr : json::value(next_cursor);
-  return json_response(200, body);
-}
-
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted) {
   json::object out = services.formatter.to_json(link, services.clock.now());
   out["clicks"] = counted ? json::value(link.imported_clicks + *counted) : nullptr;

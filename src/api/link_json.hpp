@@ -22,8 +22,6 @@ Result<LinkEdit> read_link_edit(const json::value& body);
 // `items` is a bulk call's array, or null if it is missing.
 Status check_bulk_size(const json::array* items, const std::string& field);
 http::Response items_response(json::array items);
-// An empty cursor ends the list.
-http::Response page_response(json::array items, std::string_view next_cursor);
 
 // `counted` is the link's clicks in the statistics, where they are known.
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted);

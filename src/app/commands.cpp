@@ -4,7 +4,8 @@
 
 #include <future>
 
-#include "accounts/key_service.hpp"
+#include "accounts/tokens.hpp"
+#include "app/account_parts.hpp"
 #include "app/write_path.hpp"
 
 namespace curto::commands {
@@ -37,18 +38,18 @@ Status shorten(const Settings& settings, const std::string& destination, const s
   if (!url) return url.error();
   const Result<Stores> stores = open_for_writing(settings);
   if (!stores) return stores.error();
-  const Result<Principal> principal = KeyService(*stores->for_queries, system_clock()).operator_in(kDefaultWorkspace);
+  AccountParts accounts(settings, *stores->for_queries, system_clock());
+  const Result<Principal> principal = accounts.keys.operator_in(kDefaultWorkspace);
   if (!principal) return principal.error();
 
   std::promise<Result<CreatedLink>> outcome;
   DomainDirectory domains(*stores->for_queries, *url);
   if (Status read = domains.refresh(); !read) return read;
-  PolicyService policies(*stores->for_queries, system_clock());
-  PasswordHasher hasher(1);
   const auto publish = [shared = stores->shared_cache.get()](FeedPosition position, std::span<const Lookup> changed) {
     if (shared != nullptr) std::ignore = shared->put(position, changed);
   };
-  WritePath writes({settings, *url, *stores, system_clock(), domains, policies, hasher, kIdBlock, publish});
+  WritePath writes(
+      {settings, *url, *stores, system_clock(), domains, accounts.policies, accounts.hasher, kIdBlock, publish});
   writes.creator.create(
       *principal, {CreateRequest{.input = {.destination = destination, .alias = alias}}},
       [&](std::vector<Result<CreatedLink>> results) { outcome.set_value(std::move(results.front())); });
@@ -66,6 +67,30 @@ Status create_key(const Settings& settings, const std::optional<std::string>& wo
   const Result<std::string> key = KeyService(*stores->for_queries, system_clock())
                                       .create(workspace.value_or(std::string(kDefaultWorkspace)), *chosen);
   return key ? print(*key) : key.error();
+}
+
+Status add_user(const Settings& settings, const UserFlags& flags) {
+  const std::optional<Role> role = parse_role(flags.role);
+  if (!role || role == Role::operator_) return invalid("role", "--role must be viewer, editor or owner.");
+  const Result<std::string> handle =
+      parse_workspace_name(flags.workspace.value_or(std::string(kDefaultWorkspace)), "workspace");
+  const Result<Stores> stores = handle ? open_for_writing(settings) : handle.error();
+  if (!stores) return stores.error();
+  AccountParts accounts(settings, *stores->for_queries, system_clock());
+  const NewUser user{flags.email, new_token(), "", flags.is_operator};
+  const Result<User> added = accounts.users.add({}, user, {{*handle, flags.is_operator ? Role::owner : *role}});
+  return added ? print(user.password) : added.error();
+}
+
+Status reset_user(const Settings& settings, const UserFlags& flags) {
+  const Result<Stores> stores = open_for_writing(settings);
+  if (!stores) return stores.error();
+  AccountParts accounts(settings, *stores->for_queries, system_clock());
+  const std::string password = new_token();
+  const Result<UserId> id = accounts.users.find(flags.email);
+  const Result<User> reset =
+      id ? accounts.users.edit({}, *id, {.password = password, .drop_totp = flags.drop_totp}) : id.error();
+  return reset ? print(password) : reset.error();
 }
 
 }  // namespace curto::commands

@@ -19,6 +19,17 @@ Status shorten(const Settings& settings, const std::string& destination, const s
 Status create_key(const Settings& settings, const std::optional<std::string>& workspace,
                   const std::optional<std::string>& role);
 
+struct UserFlags {
+  std::string email;
+  bool is_operator = false;
+  std::optional<std::string> workspace;
+  std::string role = "editor";
+  bool drop_totp = false;
+};
+// Both print a new random password, so that none stands in a shell's history.
+Status add_user(const Settings& settings, const UserFlags& flags);
+Status reset_user(const Settings& settings, const UserFlags& flags);
+
 // The setting url, or else the one that `listen` has.
 Result<PublicUrl> public_url(const Settings& settings, Endpoint listen);
 

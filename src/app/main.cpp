@@ -74,6 +74,21 @@ int run(int argc, char** argv) {
   create_key->add_option("--role", role,
                          "viewer, editor, owner or operator. By default operator, or editor with --workspace.");
 
+  commands::UserFlags user;
+  CLI::App& users = *app.add_subcommand("user", "Manage users.")->require_subcommand(1);
+  CLI::App* const add_user = add_command(users, "add", "Add a user, and print their password.",
+                                         [&](const Settings& settings) { return commands::add_user(settings, user); });
+  add_user->add_option("EMAIL", user.email, "What they log in with.")->required();
+  add_user->add_option("--workspace", user.workspace,
+                       "The one that they join, made if it is absent. By default, `default`.");
+  add_user->add_option("--role", user.role, "viewer, editor or owner. By default editor.");
+  add_user->add_flag("--operator", user.is_operator, "Let them run the install, and own that workspace.");
+  CLI::App* const reset_user =
+      add_command(users, "reset", "End a user's logins, and print their new password.",
+                  [&](const Settings& settings) { return commands::reset_user(settings, user); });
+  reset_user->add_option("EMAIL", user.email, "What they log in with.")->required();
+  reset_user->add_flag("--no-totp", user.drop_totp, "Also turn their TOTP off.");
+
   std::string target;
   add_command(app, "migrate", "Move a stopped one-machine install into PostgreSQL.",
               [&](const Settings& settings) { return commands::migrate_to(settings, target); })

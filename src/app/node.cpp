@@ -25,8 +25,9 @@ Result<std::unique_ptr<Node>> Node::start(const Settings& settings, const Public
   Result<std::unique_ptr<AnalyticsParts>> analytics = open_analytics(settings, clock);
   if (!analytics) return analytics.error();
   auto node = std::make_unique<Node>(settings, url, clock, std::move(*stores), std::move(*analytics));
-  if (const Status started = node->read_path_.start(*node->analytics_, node->hasher_); !started) return started.error();
-  node->start_roles();
+  Status started = node->read_path_.start(*node->analytics_, node->accounts_.hasher);
+  if (started) started = node->start_roles();
+  if (!started) return started.error();
   return node;
 }
 
@@ -42,11 +43,12 @@ Node::Node(const Settings& settings, const PublicUrl& url, const Clock& clock, S
 // The API's tasks and the writer call each other, so both stop before anything goes.
 Node::~Node() {
   api_pool_.stop();
-  hasher_.stop();
+  accounts_.hasher.stop();
   if (write_path_) write_path_->writer.stop();
 }
 
-void Node::start_roles() {
+Status Node::start_roles() {
+  accounts_.start_upkeep();
   if (settings_.roles.api || settings_.roles.worker) {
     checking_lineage_.emplace(
         "Lineage", 1s, [this] { return nothing_more(install::check_lineage(*stores_.for_writes, clock_.now())); });
@@ -56,28 +58,34 @@ void Node::start_roles() {
                          std::bind_front(&Statistics::erase_workspace, &analytics_->statistics()));
   }
 
-  api::Endpoints endpoints = settings_.roles.api ? start_api() : api::Endpoints{};
+  api::Endpoints endpoints;
+  if (Status started = settings_.roles.api ? start_api(endpoints) : Status{}; !started) return started;
   domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), clock_, endpoints);
   fetch_parts_.emplace(settings_, stores_, *analytics_, LinkFormatter(url_, read_path_.domains()), clock_, endpoints);
   api::add_node_endpoints(endpoints, [this] { return read_path_.is_ready(); });
-  dispatcher_.emplace(std::move(endpoints), keys_, api_pool_, [this] { return read_path_.is_congested(); });
+  dispatcher_.emplace(
+      std::move(endpoints), accounts_.keys, api_pool_, [this] { return read_path_.is_congested(); }, &accounts_.logins);
+  return {};
 }
 
-api::Endpoints Node::start_api() {
+Status Node::start_api(api::Endpoints& endpoints) {
   WritePath& writes = write_path_.emplace(
-      WritePath::Needs{settings_, url_, stores_, clock_, read_path_.domains(), policies_, hasher_, kFirstIdBlock,
-                       std::bind_front(&FeedFollower::publish, &read_path_.follower())});
+      WritePath::Needs{settings_, url_, stores_, clock_, read_path_.domains(), accounts_.policies, accounts_.hasher,
+                       kFirstIdBlock, std::bind_front(&FeedFollower::publish, &read_path_.follower())});
   LinkFinder& finder = finder_.emplace(*stores_.for_queries, analytics_->statistics(), clock_);
   const api::Services& services = services_.emplace(api::Services{url_, clock_, read_path_.domains(), writes.formatter,
                                                                   writes.checker, writes.creator, writes.editor, finder,
                                                                   writes.tags, analytics_->statistics(), api_pool_});
-  api::Endpoints endpoints;
   api::add_create_endpoints(endpoints, services);
   api::add_link_endpoints(endpoints, services);
   api::add_bulk_endpoints(endpoints, services);
   api::add_qr_endpoints(endpoints, services);
   api::add_statistics_endpoints(endpoints, services);
-  return endpoints;
+  return accounts_.add_endpoints(
+      endpoints, url_, [this, &writes](WorkspaceId workspace, std::span<const LinkId> links) {
+        return stores_.for_queries->fetch(
+            [&](Connection& connection) { return links_as_created(connection, writes.formatter, workspace, links); });
+      });
 }
 
 std::unique_ptr<http::Handler> Node::make_handler() {

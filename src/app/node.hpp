@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "accounts/key_service.hpp"
 #include "api/dashboard.hpp"
 #include "api/dispatcher.hpp"
 #include "api/services.hpp"
+#include "app/account_parts.hpp"
 #include "app/analytics_parts.hpp"
 #include "app/domain_parts.hpp"
 #include "app/fetch_parts.hpp"
@@ -29,12 +29,12 @@ class Node {
   // One for each event loop. All must be gone before the node.
   std::unique_ptr<http::Handler> make_handler();
 
-  KeyService& keys() { return keys_; }
+  Entrance& entrance() { return accounts_.entrance; }
   [[nodiscard]] std::int64_t schema_version() const { return stores_.schema_version; }
 
  private:
-  void start_roles();
-  api::Endpoints start_api();
+  Status start_roles();
+  Status start_api(api::Endpoints& endpoints);
 
   const Settings& settings_;
   const PublicUrl& url_;
@@ -44,9 +44,7 @@ class Node {
 
   ReadPath read_path_{settings_, url_, stores_, clock_};
 
-  PasswordHasher hasher_{settings_.threads};
-  PolicyService policies_{*stores_.for_queries, clock_};
-  KeyService keys_{*stores_.for_queries, clock_};
+  AccountParts accounts_{settings_, *stores_.for_queries, clock_};
   WorkerPool api_pool_;
   std::optional<WritePath> write_path_;
   std::optional<LinkFinder> finder_;

@@ -21,10 +21,9 @@ sigset_t hold_stop_signals() {
 void greet(const Settings& settings, const PublicUrl& url, const Endpoint& endpoint, Node& node) {
   const std::string store = settings.database.empty() ? settings.data.string() : "PostgreSQL";
   log::info("curto {} keeps its links in {} (schema version {}).", CURTO_VERSION, store, node.schema_version());
+  const auto token = settings.roles.api ? node.entrance().new_setup_token() : std::optional<std::string>{};
+  if (token && *token) log::info("Open {}/admin/setup#{} to make the first account.", url.text(), **token);
   log::info("Listening on {}. Short links start with {}/", endpoint.to_string(), url.text());
-  if (const Result<bool> has_keys = settings.roles.api ? node.keys().has_keys() : true; has_keys && !*has_keys) {
-    log::info("Make a first link with `curto shorten URL`, or an API key with `curto key create`.");
-  }
 }
 
 }  // namespace

@@ -39,6 +39,10 @@ struct User : UserName {
   Time created_at;
 
   [[nodiscard]] bool has_totp() const { return totp_step != 0; }
+  void drop_totp() {
+    totp_secret.clear();
+    totp_step = 0;
+  }
 };
 
 struct Member {

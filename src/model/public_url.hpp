@@ -15,6 +15,8 @@ class PublicUrl {
 
   // Without a closing slash.
   [[nodiscard]] const std::string& text() const { return base_.url; }
+  // Empty, or with a slash at its start alone.
+  [[nodiscard]] const std::string& path() const { return path_; }
   // The default domain's name, with its port if it has one.
   [[nodiscard]] std::string_view domain() const;
   // On the default domain, unless a custom one is named.

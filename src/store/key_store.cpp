@@ -72,10 +72,6 @@ std::int64_t count_working_keys(Connection& connection, WorkspaceId workspace, T
       .value();
 }
 
-bool has_keys(Connection& connection) {
-  return connection.query_integer("SELECT id FROM api_keys LIMIT 1").has_value();
-}
-
 void revoke_key(Connection& connection, KeyId id) {
   connection.execute("UPDATE api_keys SET hash = NULL WHERE id = $1", {id});
 }

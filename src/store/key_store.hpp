@@ -19,7 +19,6 @@ std::optional<ApiKey> find_key_by_hash(Connection& connection, std::string_view 
 std::vector<ApiKey> list_keys(Connection& connection, WorkspaceId workspace, std::optional<UserId> user, IdPage page);
 std::vector<ApiKey> list_keys_of(Connection& connection, UserId user);
 std::int64_t count_working_keys(Connection& connection, WorkspaceId workspace, Time now);
-bool has_keys(Connection& connection);
 void revoke_key(Connection& connection, KeyId id);
 void note_use(Connection& connection, KeyId id, Time at);
 
