@@ -91,5 +91,6 @@ def statistics() -> None:
 def cost() -> None:
     for links, shape in (100_000, "zipf"), (1_000_000, "uniform"):
         with scratch() as folder:
-            figure = subprocess.check_output([str(PROGRAMS / "click_cost"), str(folder), str(links), shape, "20"], text=True)
+            command = [str(PROGRAMS / "click_cost"), str(folder), str(links), shape, "20"]
+            figure = subprocess.check_output(command, text=True)
         report(f"CPU for a click, all merges included, {links:,} links, {shape}", figure.strip())

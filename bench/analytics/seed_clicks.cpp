@@ -24,7 +24,7 @@ constexpr Duration kYear = days{364};
 constexpr ByDimension<std::size_t> kNameCounts{150, 4, 40, 12, 500};
 
 template <typename T>
-T must(Result<T> result) {
+T must(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): moved from, but for a Status
   if (!result) throw std::runtime_error(result.error().describe());
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }

@@ -86,6 +86,7 @@ class Walk {
     const Result<std::vector<std::int64_t>> clicks = statistics_.totals(filter_.workspace, ids_of(links));
     if (!clicks) return clicks.error();
     std::vector<Ranked> ranked;
+    ranked.reserve(links.size());
     for (Link& link : links)
       ranked.push_back({{(*clicks)[ranked.size()], {link.created_at, link.id}}, std::move(link)});
     return ranked;

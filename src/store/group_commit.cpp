@@ -49,6 +49,7 @@ std::vector<Status> GroupCommit::run(std::size_t count, FunctionRef<Status(Trans
   std::vector<Status> outcomes(count);
   const auto unfinished = std::make_shared<std::latch>(count);
   std::vector<Job> jobs;
+  jobs.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     jobs.push_back({[work, i](Transaction& transaction) { return work(transaction, i); },
                     [&outcomes, unfinished, i](const Status& status) {

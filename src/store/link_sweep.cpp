@@ -98,7 +98,7 @@ void clear_workspace(Connection& connection, WorkspaceId workspace, Time now, st
 }  // namespace
 
 Result<bool> mark_expired(Database& database, Time now) {
-  const Result<bool> by_time = mark_past_expiry(database, now);
+  Result<bool> by_time = mark_past_expiry(database, now);
   if (!by_time) return by_time;
   const Result<bool> by_clicks = mark_used_up(database, now);
   return by_clicks ? Result<bool>(*by_time || *by_clicks) : by_clicks;

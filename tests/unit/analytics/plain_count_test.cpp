@@ -76,6 +76,7 @@ class PlainCount : public StatisticsRig {
     ByDimension<std::map<const char*, std::int64_t>> by_name;
     std::array<std::int64_t, kVariants> variants{};
     std::vector<Time> starts;
+    starts.reserve(got.series.points.size());
     for (const Series::Point& point : got.series.points) starts.push_back(at(point.start));
     std::vector<std::int64_t> series(starts.size());
     for (const TestClick& click : clicks_) {
@@ -113,6 +114,7 @@ class PlainCount : public StatisticsRig {
       if (!click.bot && is_in(click, {workspace}, period)) ++counts[click.link];
     }
     std::vector<LinkClicks> links;
+    links.reserve(counts.size());
     for (const auto& [link, clicks] : counts) links.push_back({link, clicks});
     std::ranges::sort(links, ranks_before);
     return links;

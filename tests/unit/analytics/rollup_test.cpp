@@ -49,6 +49,7 @@ class Rollup : public StatisticsRig {
 
   std::vector<TestClick> some_clicks(int count) {
     std::vector<TestClick> clicks;
+    clicks.reserve(count);
     for (int i = 0; i < count; ++i) clicks.push_back({clock_.now(), 1 + (i % 3), 1, 0, 0, false, {"DE"}});
     return clicks;
   }
@@ -106,8 +107,10 @@ TEST_P(Rollup, StaysExactWhereverAWorkerIsKilled) {
 TEST_P(Rollup, WorkersThatRaceForTheSameBatchesCountThemOnce) {
   constexpr int kRounds = 12;
   std::vector<std::string> batches;
+  batches.reserve(kRounds);
   for (int round = 0; round < kRounds; ++round) batches.push_back(pack(some_clicks(10)));
   std::vector<std::jthread> workers;
+  workers.reserve(3);
   for (int worker = 0; worker < 3; ++worker) {
     workers.emplace_back([&, worker] {
       const std::unique_ptr<Database> database = scratch_->open();

@@ -16,7 +16,7 @@ namespace curto::testing {
 
 // The value, or the test fails with the error.
 template <typename T>
-T must(Result<T> result) {
+T must(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): moved from, but for a Status
   if (!result) throw std::runtime_error(result.error().describe());
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }

@@ -177,6 +177,7 @@ TEST_P(Links, SearchAgreesWithAPlainFilter) {
   std::vector<Link> links;
   for (const std::size_t size : {1200, 1200, 100}) {
     std::vector<Result<CreateRequest>> requests;
+    requests.reserve(size);
     for (std::size_t i = 0; i < size; ++i) requests.emplace_back(CreateRequest{make_input()});
     for (const Result<CreatedLink>& created : create_all(std::move(requests))) links.push_back(created->link);
     clock.advance(1s);
