@@ -20,11 +20,6 @@ constexpr std::string_view kPolicy =
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-std::string_view path_of(const PublicUrl& url) {
-  const std::string_view text = url.text();
-  return text.substr(text.find("//") + 2 + url.domain().size());
-}
-
 http::Response make_file_response(std::string_view type, std::string body, std::string_view caching) {
   http::Response response{.body = std::move(body)};
   response.add_header("Content-Type", type).add_header("Cache-Control", caching);
@@ -36,7 +31,7 @@ http::Response make_file_response(std::string_view type, std::string body, std::
 
 Dashboard::Dashboard(const PublicUrl& url) : files_(unpack(resource("dashboard/files.pack"))) {
   const File& page = *find(kPage, kPlain);
-  const std::string root = std::string(path_of(url)).append(kRoot);
+  const std::string root = url.path() + std::string(kRoot);
   page_ = make_file_response(page.type, render_template(page.content, {{"root", root}}), "no-cache");
   page_.add_header("X-Frame-Options", "DENY").add_header("Cross-Origin-Opener-Policy", "same-origin");
   page_.add_header("Referrer-Policy", "same-origin");

@@ -13,7 +13,7 @@ type Entry = Schemas["AuditEntry"];
 
 const KINDS: Choices<Schemas["AuditSubjectKind"]> = [
   ["link", t.links],
-  ["tag", t.tags],
+
   ["domain", t.domains],
   ["member", t.members],
   ["invitation", t.invitations],
