@@ -4,13 +4,14 @@ import contextlib
 import os
 import random
 import sqlite3
+import statistics
 import string
 import time
 from pathlib import Path
 
 from harness import SERVER_CORE, Curto, make_destination, report_rates, scratch
 
-SECONDS = 5
+ROUNDS, SECONDS = 3, 5
 ROWS_IN_A_COMMIT = 64
 INSERT = """
     INSERT INTO links (domain_id, id, workspace_id, created_at, reuse_hash, redirect_type, forward_query, is_alias,
@@ -37,10 +38,14 @@ def sqlite_alone(file: Path, count: int) -> float:
     return count / seconds
 
 
-def run() -> None:
+def one_round() -> tuple[float, float]:
     with scratch() as folder, scratch() as other:
         curto = Curto(folder)
         with curto.serving():
             ours = curto.load(shape="create", key=curto.key, connections=64, seconds=SECONDS)
-        theirs = sqlite_alone(Curto(other).data / "links.db", ours.answers)
-        report_rates("Durable creates, 64 connections", ours.rate, "SQLite alone", theirs)
+        return ours.rate, sqlite_alone(Curto(other).data / "links.db", ours.answers)
+
+
+def run() -> None:
+    ours, theirs = (statistics.median(rates) for rates in zip(*(one_round() for _ in range(ROUNDS))))
+    report_rates("Durable creates, 64 connections", ours, "SQLite alone", theirs)

@@ -29,15 +29,23 @@ def time_queries(curto: Curto, links: Links) -> dict[str, float]:
     }
 
 
-def time_start(curto: Curto, code: str) -> tuple[float, float]:
+def time_start(curto: Curto, code: str) -> float:
     start = time.perf_counter()
     with curto.serving():
         status, _ = curto.request("GET", f"/{code}")
         seconds = time.perf_counter() - start
         if status != 302:
             raise RuntimeError(f"the first visit got {status}")
+        return seconds
+
+
+def measure_idle(curto: Curto, code: str) -> None:
+    with curto.serving():
         time.sleep(2)
-        return seconds, curto.megabytes()
+        fresh = curto.megabytes()
+        curto.request("GET", f"/{code}")
+        time.sleep(2)
+        report("Memory, idle", f"{fresh:.1f} MB; {curto.megabytes():.1f} MB once a click has loaded the browser rules")
 
 
 def run() -> None:
@@ -57,6 +65,6 @@ def run() -> None:
         own_text = sum(len(code) + len(destination) for code, destination in links)
         on_disk = (curto.data / "links.db").stat().st_size
         report("Disk for a link, besides its own text", f"{(on_disk - own_text) / LARGE:.0f} bytes")
-        seconds, megabytes = sorted(time_start(curto, code) for code, _ in links[:3])[1]
+        seconds = sorted(time_start(curto, code) for code, _ in links[:3])[1]
         report(f"Start to first redirect, {LARGE:,} links", f"{seconds * 1000:.0f} ms")
-        report("Memory, idle after one redirect", f"{megabytes:.1f} MB")
+        measure_idle(curto, links[0][0])
