@@ -12,8 +12,11 @@ namespace curto {
 class AccountParts {
  public:
   AccountParts(const Settings& settings, Database& primary, const Clock& clock);
-  // Tasks that wait for the hasher use the services.
-  ~AccountParts() { hasher.stop(); }
+  // Tasks that wait for the hasher or the provider use the services.
+  ~AccountParts() {
+    hasher.stop();
+    if (oidc_) oidc_->stop();
+  }
 
   // For the api role.
   Status add_endpoints(api::Endpoints& endpoints, const PublicUrl& url,

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { sign } from "node:crypto";
 import { test } from "node:test";
 import { invite, makeKey, Visitor } from "./support/accounts.mjs";
-import { assertProblem } from "./support/curto.mjs";
+import { assertProblem, eventually, Install, inParallel, startCurto } from "./support/curto.mjs";
 import { signInAt, startCurtoWithProvider } from "./support/servers/oidc.mjs";
+import { answerWith, startSite } from "./support/site.mjs";
 
 const GROUPS = { "oidc.groups": "staff=team:viewer,writers=team:editor,admins=operator" };
 
@@ -30,7 +31,7 @@ async function logInAs(curto, account, fields) {
 
 const failureOf = async (curto, account) => finish(await begin(curto, account));
 
-for (const options of [{ claimsInToken: false }, { claimsInToken: true }]) {
+for (const options of [{ algorithm: "RS256" }, { algorithm: "ES256", claimsInToken: true }]) {
   test(`a login at the provider makes a user with the roles of their groups: ${JSON.stringify(options)}`, async (t) => {
     const curto = await startCurtoWithProvider(t, GROUPS, options);
     curto.provider.accounts.ana = { email: "ana@example.org", name: "Ana", groups: ["writers", "staff", "other"] };
@@ -105,35 +106,38 @@ test("a return works once, in the browser that set out, at any node", async (t) 
   assert.ok(await finish({ ...mixedUp, callback: mixedUp.callback.replace(/iss=[^&]+/, "iss=another") }));
 });
 
-test("an ID token with a wrong claim or signature logs nobody in", async (t) => {
-  const curto = await startCurtoWithProvider(t, GROUPS, { claimsInToken: true });
-  const { provider } = curto;
-  provider.accounts.ana = { groups: ["staff"] };
-  const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
-  const reissue = (changes, keepSignature) => (token) => {
-    const [header, claims, signature] = token.split(".");
-    const signed = `${header}.${encode({ ...JSON.parse(Buffer.from(claims, "base64url")), ...changes })}`;
-    return `${signed}.${keepSignature ? signature : sign("sha256", Buffer.from(signed), provider.privateKey).toString("base64url")}`;
-  };
-  const faults = {
-    issuer: reissue({ iss: `${provider.issuer}/other` }),
-    audience: reissue({ aud: "other" }),
-    party: reissue({ aud: ["curto", "other"], azp: "other" }),
-    expiry: reissue({ exp: Math.floor(Date.now() / 1000) - 3600 }),
-    nonce: reissue({ nonce: "other" }),
-    "no nonce": reissue({ nonce: undefined }),
-    "no subject": reissue({ sub: undefined }),
-    signature: reissue({ groups: ["admins"] }, true),
-    unsigned: (token) => `${encode({ alg: "none" })}.${token.split(".")[1]}.`,
-    garbage: () => "a.b",
-  };
-  for (const [fault, alter] of Object.entries(faults)) {
-    provider.alterToken = alter;
-    assert.ok(await failureOf(curto, "ana"), fault);
-  }
-  provider.alterToken = reissue({ aud: ["curto"] });
-  await logInAs(curto, "ana");
-});
+for (const algorithm of ["RS256", "ES256"]) {
+  test(`an ID token with a wrong claim or signature logs nobody in: ${algorithm}`, async (t) => {
+    const curto = await startCurtoWithProvider(t, GROUPS, { algorithm, claimsInToken: true });
+    const { provider } = curto;
+    provider.accounts.ana = { groups: ["staff"] };
+    const key = { key: provider.privateKey, dsaEncoding: "ieee-p1363" };
+    const encode = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
+    const reissue = (changes, keepSignature) => (token) => {
+      const [header, claims, signature] = token.split(".");
+      const signed = `${header}.${encode({ ...JSON.parse(Buffer.from(claims, "base64url")), ...changes })}`;
+      return `${signed}.${keepSignature ? signature : sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
+    };
+    const faults = {
+      issuer: reissue({ iss: `${provider.issuer}/other` }),
+      audience: reissue({ aud: "other" }),
+      party: reissue({ aud: ["curto", "other"], azp: "other" }),
+      expiry: reissue({ exp: Math.floor(Date.now() / 1000) - 3600 }),
+      nonce: reissue({ nonce: "other" }),
+      "no nonce": reissue({ nonce: undefined }),
+      "no subject": reissue({ sub: undefined }),
+      signature: reissue({ groups: ["admins"] }, true),
+      unsigned: (token) => `${encode({ alg: "none" })}.${token.split(".")[1]}.`,
+      garbage: () => "a.b",
+    };
+    for (const [fault, alter] of Object.entries(faults)) {
+      provider.alterToken = alter;
+      assert.equal(await failureOf(curto, "ana"), "refused", fault);
+    }
+    provider.alterToken = reissue({ aud: ["curto"] });
+    await logInAs(curto, "ana");
+  });
+}
 
 test("a provider that is down fails its own logins and nothing else", async (t) => {
   const curto = await startCurtoWithProvider(t, GROUPS);
@@ -144,4 +148,33 @@ test("a provider that is down fails its own logins and nothing else", async (t) 
   const restarted = await curto.install.serve({ listen: "127.0.0.1:0" });
   assertProblem(await new Visitor(restarted).post("/v1/auth/oidc/start", {}), 503);
   await curto.operator.at({ server: restarted }).create();
+});
+
+test("a provider that hangs does not hold up the API", async (t) => {
+  const waiting = [];
+  const provider = await startSite(t, (response) => waiting.push(response));
+  const { server, api } = await startCurto(t, { "oidc.issuer": provider.url, "oidc.client_id": "curto" });
+  let answered = 0;
+  const starts = inParallel(30, async () => {
+    assertProblem(await new Visitor(server).post("/v1/auth/oidc/start", {}), 503);
+    answered++;
+  });
+  await eventually(() => assert.ok(waiting.length >= 4));
+  await api.create();
+  assert.equal(answered, 0);
+  provider.answer = answerWith(500);
+  for (const response of waiting) provider.answer(response);
+  await starts;
+});
+
+test("settings for a provider that do not fit stop the start", async (t) => {
+  const install = await Install.create(t);
+  for (const [name, value] of [
+    ["oidc.groups", "staff=team:boss"],
+    ["oidc.groups", "staff=team:operator"],
+    ["oidc.issuer", "http://127.0.0.1:1"],
+  ]) {
+    const { status, stderr } = await install.run(["serve"], { settings: { listen: "127.0.0.1:0", [name]: value } });
+    assert.deepEqual([status, stderr.includes(name)], [1, true], stderr);
+  }
 });

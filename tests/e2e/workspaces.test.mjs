@@ -147,13 +147,18 @@ test("a key notes its use, expires, and stops on every node within a second of b
   await eventually(async () => assertProblem(await server.api(brief.key).get("/v1/links"), 401, { detail: /expired/ }));
 });
 
-test("quotas hold, also in a race", async (t) => {
-  const { server, owner, setQuotas } = await startTeam(t);
-  await setQuotas({ members: 1, keys: 3, links: 1 });
-  const replies = await inParallel(6, () => owner.post("/v1/keys", {}));
-  assert.deepEqual(tally(replies.map(({ status }) => status)), { 201: 2, 403: 4 });
+test("quotas hold, also in a race over two nodes", async (t) => {
+  const { install, server, owner, setQuotas } = await startTeam(t);
+  await setQuotas({ members: 1, keys: 3, links: 5 });
+  const nodes = [owner, owner.at({ server: await install.serve() })];
+  const race = async (count, target, body) =>
+    tally((await inParallel(count, (index) => nodes[index % 2].post(target, body))).map(({ status }) => status));
+  assert.deepEqual(await race(6, "/v1/keys", {}), { 201: 2, 403: 4 });
+  assert.deepEqual(await race(20, "/v1/links", LINK), { 201: 5, 403: 15 });
+  const [freed] = await owner.codes();
+  await owner.remove(freed);
   await owner.create();
-  assertProblem(await owner.post("/v1/links", LINK), 403, { detail: /quota/ });
+  assertProblem(await owner.patch(linkPath(freed), { status: "active" }), 403, { detail: /quota/ });
 
   await setQuotas({ members: 2 });
   const [first, second] = [await invite(owner, "viewer"), await invite(owner, "viewer")];
@@ -238,7 +243,7 @@ test("erasing a workspace leaves nothing of it, and its number is not used again
   const { install, server, owner, operator } = await startTeam(t);
   const script = server.api((await makeKey(owner)).key);
   const invitation = await invite(owner, "viewer");
-  const { code } = await script.create();
+  const { code } = await script.create({ custom_alias: "menu" });
   // More entries than the erasing transaction itself deletes.
   const bulk = (await install.serve({ "limits.create_per_minute": 0 })).api(script.key);
   await inParallel(6, () => bulk.bulk(Array(1000).fill(LINK)));
@@ -253,6 +258,7 @@ test("erasing a workspace leaves nothing of it, and its number is not used again
   const entries = () => install.query(`SELECT COUNT(*) FROM audit_log WHERE workspace_id = ${owner.workspace}`);
   await eventually(async () => assert.equal(await entries(), "0"), { seconds: 60 });
   assert.equal(await server.follow(`/${kept.code}`), LINK.long_url);
+  assertProblem(await operator.post("/v1/links", { ...LINK, custom_alias: code }), 409);
   assert.equal((await items(operator, "/v1/audit?scope=install"))[0].action, "workspace.erased");
   assert.ok((await operator.expect(201, "POST", "/v1/workspaces", { name: "team" })).id > owner.workspace);
 });

@@ -18,8 +18,8 @@ struct IdTokenExpectations {
   Time now;
 };
 
-// The claims of an OpenID Connect ID token that one of the keys in `jwks` signed with RS256, and that is for this
-// client and this login. No other algorithm is taken, whatever the token says.
+// The claims of an OpenID Connect ID token that one of the keys in `jwks` signed with RS256 or ES256, and that is
+// for this client and this login. No other algorithm is taken, whatever the token says.
 Result<boost::json::value> verify_id_token(std::string_view token, const boost::json::value& jwks,
                                            const IdTokenExpectations& expected);
 

@@ -38,7 +38,19 @@ std::string basic_credentials(std::string_view user, std::string_view password) 
 
 }  // namespace
 
+Status OidcClient::submit(std::function<void()> task) {
+  return pool_.submit(std::move(task))
+             ? Status{}
+             : unavailable("Too many logins are waiting for the OpenID provider. Try again shortly.");
+}
+
+void OidcClient::stop() {
+  stopping_ = true;
+  pool_.stop();
+}
+
 Result<json::value> OidcClient::fetch_json(FetchRequest request) {
+  if (stopping_) return unavailable("This node is stopping. Try again.");
   request.headers.emplace_back("Accept: application/json");
   const Result<FetchResponse> response = client_.fetch(std::move(request));
   if (!response || response->status >= 500) {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <boost/json/value.hpp>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
 
 #include "base/settings.hpp"
+#include "base/worker_pool.hpp"
 #include "net/fetch_client.hpp"
 
 namespace curto {
@@ -20,11 +23,17 @@ struct OidcPerson {
 };
 
 // The code flow of OpenID Connect, with PKCE. A login's state, nonce and verifier all follow from one `seed`, which
-// the browser keeps in a cookie, so any node can finish what another began. Calls block.
+// the browser keeps in a cookie, so any node can finish what another began.
 class OidcClient {
  public:
   OidcClient(const Settings& settings, std::string redirect_uri, const Clock& clock)
       : settings_(settings), redirect_uri_(std::move(redirect_uri)), clock_(clock) {}
+
+  // Never waits. The calls below wait for the provider, so make them in `task`, which runs on threads of the client's
+  // own: a provider that hangs then holds up nothing but its logins.
+  Status submit(std::function<void()> task);
+  // Runs what is still queued, without asking the provider, and takes no more.
+  void stop();
 
   Result<std::string> authorization_url(std::string_view seed);
   static bool is_state_of(std::string_view seed, std::string_view state);
@@ -43,6 +52,8 @@ class OidcClient {
   std::mutex mutex_;
   boost::json::value provider_;
   Time discovered_at_;
+  std::atomic<bool> stopping_ = false;
+  WorkerPool pool_{"oidc", Priority::background, /*threads=*/4, /*queue_limit=*/32};
 };
 
 }  // namespace curto

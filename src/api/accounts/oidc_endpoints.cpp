@@ -13,15 +13,11 @@ namespace {
 constexpr std::string_view kSeedCookie = "curto_oidc";
 constexpr Duration kSeedLifetime = std::chrono::minutes(10);
 
-Error no_provider() { return not_found("No OpenID provider is set up. See the setting oidc.issuer."); }
-
-Answer start(const AccountServices& services, const Call& call, Form& form) {
-  if (services.oidc == nullptr) return no_provider();
+Answer start(const AccountServices& services, const Call& /*call*/, Form& form) {
   const std::string invitation = form.text("invitation").value_or("");
   if (const Status read = form.finish(); !read) return read.error();
   if (invitation.size() > 100 || !from_base64(invitation))
     return invalid("invitation", "invitation is not an invitation's token.");
-  if (const Status admitted = services.checker.admit_stranger(call.request.client); !admitted) return admitted.error();
   const std::string seed = new_token();
   const Result<std::string> url = services.oidc->authorization_url(seed);
   if (!url) return url.error();
@@ -45,12 +41,10 @@ http::Response go_to_dashboard(const AccountServices& services, std::string_view
 }
 
 Answer finish(const AccountServices& services, const Call& call) {
-  if (services.oidc == nullptr) return no_provider();
   std::string_view invitation = read_cookie(call.request, kSeedCookie);
   const std::string_view seed = take_until(invitation, '.');
   if (!OidcClient::is_state_of(seed, call.query.text("state"))) return go_to_dashboard(services, "expired");
   if (!call.query.text("error").empty()) return go_to_dashboard(services, "refused");
-  if (!services.checker.admit_stranger(call.request.client)) return go_to_dashboard(services, "unavailable");
 
   const Result<OidcPerson> person = services.oidc->finish(seed, call.query.text("code"), call.query.text("iss"));
   const auto enter = [&](AccountChange& change) {
@@ -67,17 +61,32 @@ Answer finish(const AccountServices& services, const Call& call) {
   return page;
 }
 
+// Runs `handler` on the provider's threads. `refuse` answers a call that cannot wait for them.
+LateHandler at_provider(const AccountServices& services, Handler handler, std::function<Answer(const Error&)> refuse) {
+  return [&services, handler = std::move(handler), refuse = std::move(refuse)](const Call& call, const Reply& reply) {
+    if (services.oidc == nullptr) return reply(not_found("No OpenID provider is set up. See the setting oidc.issuer."));
+    Status queued = services.checker.admit_stranger(call.request.client);
+    // The request that `call` refers to lives as long as `reply`.
+    if (queued) queued = services.oidc->submit([handler, call, reply] { reply(handler(call)); });
+    if (!queued) reply(refuse(queued.error()));
+  };
+}
+
 }  // namespace
 
 void add_oidc_endpoints(Endpoints& endpoints, const AccountServices& services) {
-  endpoints.push_back({http::Method::post, "/v1/auth/oidc/start", {}, {}, with_form(services, start), Access::guest});
-  endpoints.push_back({http::Method::get,
-                       "/v1/auth/oidc/callback",
-                       {},
-                       {"code", "state", "iss", "error"},
-                       plain(services, finish),
-                       Access::guest,
-                       /*ignores_unknown_query=*/true});
+  const auto as_problem = [](const Error& error) { return error; };
+  const auto as_page = [&services](const Error& /*error*/) { return go_to_dashboard(services, "unavailable"); };
+  endpoints.push_back({.method = http::Method::post,
+                       .path = "/v1/auth/oidc/start",
+                       .handler = at_provider(services, with_form(services, start), as_problem),
+                       .access = Access::guest});
+  endpoints.push_back({.method = http::Method::get,
+                       .path = "/v1/auth/oidc/callback",
+                       .query = {"code", "state", "iss", "error"},
+                       .handler = at_provider(services, plain(services, finish), as_page),
+                       .access = Access::guest,
+                       .ignores_unknown_query = true});
 }
 
 }  // namespace curto::api

@@ -28,15 +28,18 @@ async function interact(provider, accounts, request, response) {
  * The library oidc-provider on loopback, which insists on PKCE. `accounts` has the claims of each account by its name.
  * `alterToken`, where set, replaces each ID token on its way out.
  */
-async function startProvider(t, redirectUri, { claimsInToken = false }) {
+async function startProvider(t, redirectUri, { algorithm = "RS256", claimsInToken = false }) {
   const server = http.createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => server.close().closeAllConnections();
   t.after(stop);
-  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const { privateKey } =
+    algorithm === "ES256"
+      ? generateKeyPairSync("ec", { namedCurve: "P-256" })
+      : generateKeyPairSync("rsa", { modulusLength: 2048 });
   const state = { issuer: `http://127.0.0.1:${server.address().port}`, accounts: {}, privateKey, stop };
   const provider = new Provider(state.issuer, {
-    clients: [{ ...CLIENT, redirect_uris: [redirectUri] }],
+    clients: [{ ...CLIENT, redirect_uris: [redirectUri], id_token_signed_response_alg: algorithm }],
     jwks: { keys: [privateKey.export({ format: "jwk" })] },
     cookies: { keys: [randomBytes(16).toString("hex")] },
     pkce: { required: () => true },
