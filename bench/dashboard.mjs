@@ -1,8 +1,9 @@
 // Times the dashboard's views in Chromium, on the release build, from the action to the frame that shows the result.
 // Usage: node bench/dashboard.mjs [LINKS]    Prints the median and the worst of each, in milliseconds.
+import assert from "node:assert/strict";
 import { launchChromium } from "../tests/e2e/dashboard/chromium.mjs";
 import { OPERATOR, startFresh } from "../tests/e2e/dashboard/fresh.mjs";
-import { inParallel } from "../tests/e2e/support/curto.mjs";
+import { eventually, inParallel } from "../tests/e2e/support/curto.mjs";
 
 const LINKS = Number(process.argv[2] ?? 1_000_000);
 const ROUNDS = 7;
@@ -24,6 +25,8 @@ async function seed(server, key) {
   });
   const { code } = await server.api(key).create();
   for (let click = 0; click < 1000; click++) await server.visit(`/${code}`);
+  // Without clicks, the page would have no chart to wait for.
+  await eventually(async () => assert.equal((await server.api(key).stats(code)).clicks, 1000));
   return code;
 }
 
