@@ -6,6 +6,16 @@
 #include "store/user_store.hpp"
 
 namespace curto {
+namespace {
+
+// An operator may have reset the password while it was being checked.
+Status check_still_proved(const User& user, const User& proved) {
+  return user.password_hash == proved.password_hash
+             ? Status{}
+             : unauthenticated("The password has just been changed. Log in again.");
+}
+
+}  // namespace
 
 Result<ProfileService::Profile> ProfileService::read(UserId user) {
   Result<Profile> profile = book_.read([&](Connection& connection) {
@@ -52,17 +62,19 @@ Status ProfileService::change_password(const Self& self, std::string_view curren
   const Result<std::string> hash = proved ? checker_.hash_new(next) : proved.error();
   if (!hash) return hash.error();
   return outcome(edit(self, [&](User& user) {
+    Status allowed = check_still_proved(user, *proved);
     user.password_hash = *hash;
-    return Status{};
+    return allowed;
   }));
 }
 
 Result<User> ProfileService::begin_totp(const Self& self, std::string_view password) {
-  if (Result<User> proved = prove(self, password, "password"); !proved) return proved;
-  return edit(self, [](User& user) -> Status {
+  Result<User> proved = prove(self, password, "password");
+  if (!proved) return proved;
+  return edit(self, [&](User& user) -> Status {
     if (user.has_totp()) return conflict("TOTP is on already. Turn it off first.");
     user.totp_secret = totp::new_secret();
-    return {};
+    return check_still_proved(user, *proved);
   });
 }
 
@@ -85,9 +97,9 @@ Status ProfileService::disable_totp(const Self& self, std::string_view password,
   if (!proved->has_totp()) return conflict("TOTP is not on.");
   const Result<bool> right = checker_.check_code(proved->id, code);
   if (!right || !*right) return right ? invalid("code", "The code is wrong, or has been used.") : right.error();
-  return outcome(edit(self, [](User& user) {
+  return outcome(edit(self, [&](User& user) {
     user.drop_totp();
-    return Status{};
+    return check_still_proved(user, *proved);
   }));
 }
 

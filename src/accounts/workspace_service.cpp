@@ -1,5 +1,8 @@
 #include "accounts/workspace_service.hpp"
 
+#include <limits>
+
+#include "store/domain_store.hpp"
 #include "store/user_store.hpp"
 
 namespace curto {
@@ -12,6 +15,18 @@ Result<Workspace> find_for(Connection& connection, const Principal& principal, W
   const bool may_see = principal.is_operator() || id == principal.workspace;
   std::optional<Workspace> workspace = may_see ? account_store::find_workspace(connection, id) : std::nullopt;
   return workspace ? Result<Workspace>(std::move(*workspace)) : not_found("There is no such workspace.");
+}
+
+// Erasing a workspace removes its domains, and other workspaces may have links on one that was ever shared.
+Status check_no_shared_domain(Connection& connection, WorkspaceId workspace) {
+  domain_store::lock(connection);
+  for (const Domain& domain : domain_store::list(connection, workspace, "", std::numeric_limits<int>::max())) {
+    if (domain.workspace == workspace && domain.was_shared) {
+      return conflict("This workspace holds " + domain.name +
+                      ", which other workspaces may use. Only an operator can erase it.");
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -60,8 +75,10 @@ Result<Workspace> WorkspaceService::rename(const Principal& owner, WorkspaceId i
 Status WorkspaceService::erase(const Principal& owner, WorkspaceId id) {
   return book_.change(owner, [&](AccountChange& change) {
     const Result<Workspace> workspace = find_for(change.connection, owner, id);
-    if (workspace) change.erase_workspace(*workspace);
-    return outcome(workspace);
+    Status allowed = outcome(workspace);
+    if (allowed && !owner.is_operator()) allowed = check_no_shared_domain(change.connection, id);
+    if (allowed) change.erase_workspace(*workspace);
+    return allowed;
   });
 }
 

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kMaxBodyBytes = 8 * std::size_t{1024} * 1024;
 constexpr std::size_t kMaxKeylessBodyBytes = 16 * std::size_t{1024};
 constexpr std::size_t kMaxRequestIdBytes = 128;
+// With the half second for which a key is remembered, this stays under the second in which a revoked one must stop.
+constexpr std::chrono::milliseconds kCheckLifetime{250};
 
 // The caller's own, so that its logs and ours can be matched, unless it is unfit for a log line.
 std::string request_id(const http::Request& request) {
@@ -58,6 +60,7 @@ struct Dispatcher::Pending {
   std::optional<WorkspaceId> picked;
   Principal principal;
   std::string body;
+  std::chrono::steady_clock::time_point checked_at = std::chrono::steady_clock::now();
 
   void reply(Result<http::Response> result) const {
     call->respond(result ? std::move(*result) : http::problem(result.error()));
@@ -111,32 +114,39 @@ void Dispatcher::handle(std::string_view path, const http::Request& request, htt
       *caller);
 }
 
-void Dispatcher::authenticate(const std::shared_ptr<Pending>& pending, const Caller& caller) {
-  if (!caller.key.empty()) {
-    if (std::optional<Principal> known = keys_.recall(caller.key)) return authorise(pending, std::move(*known));
-    on_pool(pending, [this, pending, key = std::string(caller.key)] { authorise(pending, keys_.authenticate(key)); });
-  } else if (!caller.login.empty()) {
-    const auto workspace = pending->endpoint.access == Access::workspace ? caller.workspace : kNoWorkspace;
-    on_pool(pending, [this, pending, workspace, token = std::string(caller.login)] {
-      authorise(pending, logins_->authenticate(token, workspace));
-    });
-  } else {
-    start(pending);
-  }
+Result<Principal> Dispatcher::identify(const Pending& pending) {
+  const Access access = pending.endpoint.access;
+  const Result<Caller> caller = read_caller(pending.call->request(), access, /*takes_logins=*/true);
+  if (!caller) return caller.error();
+  if (!caller->key.empty()) return keys_.authenticate(caller->key);
+  return logins_->authenticate(caller->login, access == Access::workspace ? caller->workspace : kNoWorkspace);
 }
 
-void Dispatcher::authorise(const std::shared_ptr<Pending>& pending, Result<Principal> principal) {
-  const Status allowed = principal ? check_access(pending->endpoint, *principal, pending->picked) : principal.error();
-  if (!allowed) return pending->reply(allowed.error());
-  principal->request_id = std::move(pending->principal.request_id);
-  pending->principal = std::move(*principal);
-  start(pending);
+void Dispatcher::authenticate(const std::shared_ptr<Pending>& pending, const Caller& caller) {
+  if (caller.key.empty() && caller.login.empty()) return start(pending);
+  const auto proceed = [this, pending](Result<Principal> principal) {
+    if (authorise(*pending, std::move(principal))) start(pending);
+  };
+  std::optional<Principal> known = caller.key.empty() ? std::nullopt : keys_.recall(caller.key);
+  if (known) return proceed(std::move(*known));
+  on_pool(pending, [this, pending, proceed] { proceed(identify(*pending)); });
+}
+
+bool Dispatcher::authorise(Pending& pending, Result<Principal> principal) {
+  const Status allowed = principal ? check_access(pending.endpoint, *principal, pending.picked) : principal.error();
+  if (!allowed) {
+    pending.reply(allowed.error());
+    return false;
+  }
+  principal->request_id = std::move(pending.principal.request_id);
+  pending.principal = std::move(*principal);
+  return true;
 }
 
 void Dispatcher::start(const std::shared_ptr<Pending>& pending) {
   const auto with_body = [this, pending](std::string body) {
     pending->body = std::move(body);
-    on_pool(pending, [pending] { run(pending); });
+    on_pool(pending, [this, pending] { run(pending); });
   };
   const Endpoint& endpoint = pending->endpoint;
   if (endpoint.method == http::Method::get || endpoint.method == http::Method::delete_) return with_body({});
@@ -148,6 +158,9 @@ void Dispatcher::on_pool(const std::shared_ptr<Pending>& pending, std::function<
 }
 
 void Dispatcher::run(const std::shared_ptr<Pending>& pending) {
+  // A slow body, or a long queue, must not carry a key or a login past its end.
+  const bool is_stale = std::chrono::steady_clock::now() - pending->checked_at > kCheckLifetime;
+  if (is_stale && pending->endpoint.access <= Access::login && !authorise(*pending, identify(*pending))) return;
   const http::Request& request = pending->call->request();
   Result<http::Query> query = read_query(pending->endpoint, request.query);
   if (!query) return pending->reply(query.error());

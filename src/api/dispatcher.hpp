@@ -32,10 +32,13 @@ class Dispatcher {
   struct Pending;
 
   void authenticate(const std::shared_ptr<Pending>& pending, const Caller& caller);
-  void authorise(const std::shared_ptr<Pending>& pending, Result<Principal> principal);
+  // Blocks.
+  Result<Principal> identify(const Pending& pending);
+  // Sends the refusal, if there is one.
+  static bool authorise(Pending& pending, Result<Principal> principal);
   void start(const std::shared_ptr<Pending>& pending);
   void on_pool(const std::shared_ptr<Pending>& pending, std::function<void()> task);
-  static void run(const std::shared_ptr<Pending>& pending);
+  void run(const std::shared_ptr<Pending>& pending);
 
   Endpoints endpoints_;
   KeyService& keys_;

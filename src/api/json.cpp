@@ -107,8 +107,17 @@ std::optional<std::vector<std::string>> Fields::texts(std::string_view name) {
 }
 
 std::optional<std::int64_t> Fields::integer(std::string_view name) {
-  const json::value* const value = find(name, json::kind::int64, "a whole number");
-  return value == nullptr ? std::nullopt : std::optional(value->get_int64());
+  // Some languages write every number with a point, as in 301.0.
+  if (const json::value* const given = object_ == nullptr ? nullptr : object_->if_contains(name)) {
+    boost::system::error_code inexact;
+    const auto whole = given->to_number<std::int64_t>(inexact);
+    if (!inexact) {
+      known_.push_back(name);
+      return whole;
+    }
+  }
+  find(name, json::kind::int64, "a whole number");
+  return std::nullopt;
 }
 
 std::optional<bool> Fields::boolean(std::string_view name) {

@@ -58,6 +58,8 @@ test("each login brings roles in line with the groups, and leaves invited ones a
   });
   const promoted = await withGroups("staff", "admins");
   assert.deepEqual([promoted.id, promoted.me.user.operator], [first.id, true]);
+  await withGroups("staff");
+  await curto.operator.expect(200, "PATCH", `/v1/users/${first.id}`, { operator: true });
   const demoted = await withGroups("staff");
   assert.equal(demoted.me.user.operator, false);
   assert.deepEqual(await first.roles(), ["default viewer", "team viewer"]);

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { addMember, invite, items, logIn, makeKey, PASSWORD, startWithOperator, Visitor } from "./support/accounts.mjs";
-import { assertProblem, eventually, inParallel, linkPath, tally } from "./support/curto.mjs";
+import { assertProblem, eventually, inParallel, linkPath, requestText, tally } from "./support/curto.mjs";
 
 const LINK = { long_url: "https://example.com/" };
 const preview = (server, { token }) => server.api().post("/v1/auth/invitation", { token });
@@ -285,4 +285,71 @@ test("operators add, find, promote and reset users", async (t) => {
   await operator.expect(200, "PATCH", `/v1/users/${id}`, { password: "a newer password" });
   assertProblem(await ana.get("/v1/me"), 401);
   await logIn(server, fields.email, { password: "a newer password" });
+});
+
+test("a key or a login that ends while its body is on the way writes nothing", async (t) => {
+  const { server, owner } = await startTeam(t);
+  const editor = await addMember(owner, "editor");
+  const { id, key } = await makeKey(owner);
+  const body = JSON.stringify(LINK);
+  const begin = async (headers) => {
+    const wire = await server.connect();
+    // curto asks for the body once it has checked the caller.
+    const head = requestText("POST /v1/links HTTP/1.1", {
+      ...headers,
+      Expect: "100-continue",
+      "Content-Length": body.length,
+    });
+    assert.equal((await wire.exchange(head)).status, 100);
+    return wire;
+  };
+  const asLogin = ({ cookies, me }) => ({
+    Cookie: `curto_login=${cookies.curto_login}`,
+    "X-CSRF-Token": me.csrf_token,
+  });
+  const wires = await Promise.all([{ Authorization: `Bearer ${key}` }, asLogin(editor), asLogin(owner)].map(begin));
+  await owner.expect(204, "DELETE", `/v1/keys/${id}`);
+  await editor.expect(204, "POST", "/v1/auth/logout");
+  await sleep(1000);
+  const replies = await Promise.all(wires.map((wire) => wire.exchange(body)));
+  assert.deepEqual(
+    replies.map(({ status }) => status),
+    [401, 401, 201],
+  );
+  assert.equal((await owner.list()).length, 1);
+});
+
+test("an operator's reset of a password wins over a change that is under way", async (t) => {
+  const { install, server, owner, operator } = await startTeam(t);
+  const resetter = operator.at({ server: await install.serve() });
+  let password = PASSWORD;
+  for (const round of [1, 2, 3]) {
+    const thief = await logIn(server, owner.me.user.email, { password });
+    const change = thief.call("PUT", "/v1/me/password", {
+      current_password: password,
+      password: "the thief's password",
+    });
+    password = `the operator's password ${round}`;
+    await Promise.all([change, resetter.expect(200, "PATCH", `/v1/users/${owner.id}`, { password })]);
+  }
+  await logIn(server, owner.me.user.email, { password });
+});
+
+test("only an operator erases a workspace whose domain others may have links on", async (t) => {
+  const { owner, operator } = await startTeam(t);
+  const inTeam = operator.at({ workspace: owner.workspace });
+  const path = `/v1/workspaces/${owner.workspace}`;
+  await inTeam.expect(201, "POST", "/v1/domains", { name: "go.example.org", shared: true });
+  assertProblem(await owner.delete(path), 409, { detail: /go.example.org/ });
+  await inTeam.expect(200, "PATCH", "/v1/domains/go.example.org", { shared: false });
+  assertProblem(await owner.delete(path), 409);
+  await operator.expect(204, "DELETE", path);
+});
+
+test("a whole number may be written with a point", async (t) => {
+  const { owner } = await startTeam(t);
+  const create = (type) => owner.post("/v1/links", `{"long_url": "https://example.com/", "redirect_type": ${type}}`);
+  assert.equal((await create("301.0")).body.redirect_type, 301);
+  for (const type of ["301.5", "1e30", '"301"', "true"])
+    assertProblem(await create(type), 422, { field: "redirect_type", detail: /whole number/ });
 });
