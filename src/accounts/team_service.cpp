@@ -78,7 +78,10 @@ Result<std::string> TeamService::create_key(const Principal& principal, ApiKey& 
   key.name = *name;
   key.workspace = principal.workspace;
   return book_.change(principal, [&](AccountChange& change) {
-    if (principal.user) key.user = UserName(user_store::find_user(change.connection, *principal.user).value());
+    if (principal.user) {
+      const User user = user_store::find_user(change.connection, *principal.user).value();
+      key.user = {user.id, user.email, user.name};
+    }
     // A key that expires cannot make one that outlasts it.
     const auto maker = principal.key ? key_store::find_key(change.connection, *principal.key) : std::nullopt;
     if (maker && maker->expires_at) key.expires_at = std::min(key.expires_at.value_or(Time::max()), *maker->expires_at);
