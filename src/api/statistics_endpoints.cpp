@@ -22,7 +22,7 @@ Result<Question> read_question(const Services& services, const Call& call) {
   if (!from) return from.error();
   const auto to = call.query.time("to");
   if (!to) return to.error();
-  if (call.code.empty()) return Question{{call.principal.workspace}, {*from, *to}};
+  if (call.parameters.empty()) return Question{{call.principal.workspace}, {*from, *to}};
 
   const Result<LinkName> name = named_link(services, call);
   const Result<Link> link = name ? services.finder.get(call.principal, *name) : name.error();

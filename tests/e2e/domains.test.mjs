@@ -178,6 +178,16 @@ test("another workspace's domain is as good as unknown, until an operator shares
   assert.equal(await server.follow("/menu", ON_GO), HOME);
 });
 
+test("an editor cannot give a domain a landing, nor an owner remove one that was shared", async (t) => {
+  const { api, server, install, owner, prove } = await start(t);
+  const editor = server.api(await install.key({ workspace: "holder" }));
+  assertProblem(await editor.post("/v1/domains", { name: GO, root_url: HOME }), 403);
+  const holder = await owner("holder");
+  await prove(holder);
+  for (const shared of [true, false]) await api.expect(200, "PATCH", AT_GO, { shared });
+  assertProblem(await holder.delete(AT_GO), 403, { detail: /only an operator/ });
+});
+
 test("each domain names where its root and its unknown codes lead, on every node", async (t) => {
   const { api, install, owner } = await start(t);
   const edge = await install.serve({ roles: "redirect" });

@@ -289,3 +289,10 @@ test("an alias can be checked before it is used", async (t) => {
   assert.match((await check("taken")).reason, /taken/);
   assert.equal((await check("admin")).available, false);
 });
+
+test("text that cannot be a code names no link, and not the workspace", async (t) => {
+  const { api } = await startCurto(t);
+  for (const call of ["%FF", "%FF/stats", "%00/stats", "%00/stats/clicks", "%FF/history"]) {
+    assertProblem(await api.get(`/v1/links/${call}`), 404);
+  }
+});

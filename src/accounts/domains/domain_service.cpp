@@ -139,6 +139,10 @@ Status DomainService::remove(const Principal& principal, std::string_view name) 
     Result<DomainEntry> entry = find(change.connection, principal, name);
     if (!entry) return entry;
     if (const Status allowed = check_may_change(principal, *entry); !allowed) return allowed.error();
+    if (const auto* domain = std::get_if<Domain>(&*entry);
+        domain != nullptr && domain->was_shared && !principal.is_operator()) {
+      return forbidden("Other workspaces may have links on this domain, so only an operator can remove it.");
+    }
     if (name_of(*entry).empty())
       return invalid("name", "The default domain cannot be removed. The setting url names it.");
     change.remove(*entry);
@@ -170,6 +174,7 @@ Status DomainService::check(const Principal& principal, std::string_view name, D
     return forbidden("Only an operator can share a domain.", "shared");
   for (const auto& [field, url] : {std::pair{"root_url", &input.root_url}, {"not_found_url", &input.not_found_url}}) {
     if (url->value_or("").empty()) continue;
+    if (Status allowed = need_role(principal, Role::owner); !allowed) return allowed;
     Result<Destination> destination = parse_destination(url->value(), allow_private_);
     if (!destination) return invalid(field, destination.error().message);
     if (destination->host == name || url_.is_own(*destination) || directory_.is_own_host(destination->host)) {
