@@ -59,7 +59,7 @@ Result<Totals> add_up(const Services& services, const Call& call, const Question
   if (tag.empty()) {
     const std::optional<DomainId> domain = services.domains.find(domain_name);
     // Another workspace's domain and one that is not known give the same answer.
-    if (!domain) return Totals{};
+    if (!domain) return services.statistics.sum_of_links(question.scope.workspace, {}, question.period);
     return services.statistics.sum_of_domain(question.scope.workspace, *domain, question.period);
   }
   const Result<std::vector<LinkId>> links = services.finder.tagged(call.principal, tag);
@@ -73,18 +73,24 @@ Result<http::Response> totals(const Services& services, const Call& call, const 
   return json_response(200, totals_json(*answer));
 }
 
+constexpr std::size_t kSpareLeaders = 5;
+constexpr std::size_t kMostLeaders = 2000;
+
 Result<http::Response> top_links(const Services& services, const Call& call, const Question& question) {
   const Result<std::int64_t> limit = call.query.integer("limit", 10, 1, 100);
   if (!limit) return limit.error();
-  // A few more, to stand in for those that have been deleted.
-  constexpr std::size_t kSpare = 5;
-  const Result<TopLinks> top =
-      services.statistics.top_links(question.scope.workspace, question.period, *limit + kSpare);
-  if (!top) return top.error();
-  std::vector<LinkId> ids(top->links.size());
-  std::ranges::transform(top->links, ids.begin(), &LinkClicks::link);
-  const Result<std::vector<Link>> links = services.finder.by_id(call.principal, ids);
-  if (!links) return links.error();
+  Result<TopLinks> top = TopLinks{};
+  Result<std::vector<Link>> links = std::vector<Link>{};
+  // Deleted links keep their clicks, so others have to stand in for them.
+  for (std::size_t asked = *limit + kSpareLeaders;; asked *= 4) {
+    top = services.statistics.top_links(question.scope.workspace, question.period, asked);
+    if (!top) return top.error();
+    std::vector<LinkId> ids(top->links.size());
+    std::ranges::transform(top->links, ids.begin(), &LinkClicks::link);
+    links = services.finder.by_id(call.principal, ids);
+    if (!links) return links.error();
+    if (std::ssize(*links) >= *limit || ids.size() < asked || asked >= kMostLeaders) break;
+  }
 
   json::object body = coverage_json(top->coverage);
   json::array& items = body["items"].emplace_array();

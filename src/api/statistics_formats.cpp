@@ -71,7 +71,7 @@ Result<std::string> ClickCsv::operator()() {
   }
   const Result<std::vector<Link>> links = services_.finder.by_id(principal_, ids);
   if (!links) return links.error();
-  for (const Link& link : *links) short_urls[link.id] = services_.url.short_url(link.name.code);
+  for (const Link& link : *links) short_urls[link.id] = services_.formatter.short_url(link.name);
 
   std::string piece;
   if (!std::exchange(started_, true)) {

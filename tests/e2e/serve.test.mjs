@@ -18,7 +18,7 @@ test("a first start needs no settings, and says what to do next", async (t) => {
   const api = server.api();
   for (const path of ["/health", "/health/ready"]) await api.expect(200, "GET", path);
   assert.deepEqual(await api.expect(200, "GET", "/v1/openapi.json"), openapi);
-  await eventually(() => assert.match(server.log, /schema version \d+.*curto key create/s));
+  await eventually(() => assert.match(server.log, /schema version \d+.*\/admin\/setup#\S+ to make the first account/s));
 });
 
 test("an unknown call or method gets a problem, and each reply its own request ID", async (t) => {

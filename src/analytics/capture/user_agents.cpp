@@ -6,6 +6,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/json/parse.hpp>
 #include <deque>
 #include <mutex>
@@ -66,8 +67,9 @@ class Rule {
       return RE2::PartialMatch(user_agent, *expression_) ? std::optional(name) : std::nullopt;
     std::string group;
     if (!RE2::PartialMatch(user_agent, *expression_, &group)) return std::nullopt;
-    // The group is the sender's own text.
-    std::erase_if(group, [](char c) { return c < ' ' || c > '~'; });
+    // The group is the sender's own text, and may hold an address or a serial number, which must not reach a disk.
+    static const RE2 product_name(R"((?:\d{0,3}[A-Za-z _!+-]){0,32}\d{0,3})", bounded(256 << 10));
+    if (!RE2::FullMatch(group, product_name)) return "(other)";
     return std::string(trim(name.replace(at, 2, group).substr(0, kLongestName)));
   }
 
@@ -113,7 +115,13 @@ std::string bot_pattern() {
   // Crawlers that no list has yet mostly say what they are, or where to read about them.
   std::vector<std::string> patterns{R"((?i:(?:bot|crawler|spider)/|\+https?://))"};
   const boost::json::value list = boost::json::parse(resource("click-data/crawler-user-agents.json"));
-  for (const boost::json::value& bot : list.as_array()) patterns.emplace_back(bot.at("pattern").as_string());
+  // People send these words too, from an app's own browser. The apps' previews start with them.
+  constexpr std::array<std::string_view, 4> kAlsoPeople{"MetaIAB Facebook", "Sogou", "Viber", "WhatsApp"};
+  patterns.insert(patterns.end(), {"^Sogou ", "^Viber", "^WhatsApp"});
+  for (const boost::json::value& bot : list.as_array()) {
+    const std::string_view pattern = bot.at("pattern").as_string();
+    if (std::ranges::count(kAlsoPeople, pattern) == 0) patterns.emplace_back(pattern);
+  }
   // RE2 shares the common start of neighbours.
   std::ranges::sort(patterns);
   std::string any;

@@ -42,15 +42,16 @@ class SeriesReader {
   Result<Series> read(Second now) {
     Second from = window_.from;
     Second end = query_.period.to ? window_.to : now + 1;
-    Status status =
-        query_.period.from ? check_length(query_, series_.interval, end - from) : read_counts(Grain::day, from);
-    if (!status) return status.error();
+    Status status;
     if (!query_.period.from) {
+      if (status = read_counts(Grain::day, from); !status) return status.error();
       if (counts_.empty()) return series_;
       from = round_down(first_click(), kDay);
     }
 
     const Grain grain = settle_grain(from);
+    if (query_.period.from) status = check_length(query_, series_.interval, end - from);
+    if (!status) return status.error();
     if (query_.period.from || grain != Grain::day) status = read_counts(grain, from);
     if (!status) return status.error();
     if (!query_.period.from) from = first_click();

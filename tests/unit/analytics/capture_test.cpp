@@ -31,6 +31,14 @@ TEST(UserAgents, TellsDeviceBrowserSystemAndBots) {
       // People whose phone or browser has a bot's word in its name.
       {"Mozilla/5.0 (Linux; Android 9; CUBOT X19)" + webkit + "Chrome/99.0.0.0 Mobile Safari/537.36",
        "mobile/Chrome Mobile/Android"},
+      {"Mozilla/5.0 (Linux; Android 14)" + webkit + "Chrome/126.0.0.0 Mobile Safari/537.36 MetaIAB Facebook",
+       "mobile/Chrome Mobile/Android"},
+      {"Mozilla/5.0 (Linux; Android 14)" + webkit + "Chrome/126.0.0.0 Mobile Safari/537.36 Viber/22.1",
+       "mobile/Chrome Mobile/Android"},
+      // A name that the sender chose is kept only if it looks like a product's.
+      {"Notes/12 CFNetwork/1410.0.3", "/Notes/"},
+      {"ana@example.com/12 CFNetwork/1410.0.3", "/(other)/"},
+      {"Phone 5550123456/12 CFNetwork/1410.0.3", "/(other)/"},
       {"", "//"},
       {"\xFF\xFE", "//"},
   };
