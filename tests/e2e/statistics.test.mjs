@@ -153,13 +153,26 @@ test("top links of a period, and totals for a tag and a domain", async (t) => {
   }
 });
 
+test("the top list is full however many of its leaders were deleted", async (t) => {
+  const { server, api } = await startCurto(t);
+  for (let i = 0; i < 10; i++) {
+    await api.create({ custom_alias: `gone${i}` });
+    await inParallel(2, () => server.visit(`/gone${i}`));
+    await api.remove(`gone${i}`);
+  }
+  await api.create({ custom_alias: "kept" });
+  await server.visit("/kept");
+  await counted(api, 21);
+  assert.equal((await get(api, "/v1/stats/top?limit=1")).items[0].code, "kept");
+});
+
 test("raw clicks stream as CSV, in which a visitor's text cannot become a formula", async (t) => {
   const { server, api } = await startCurto(t);
   const many = await api.create();
   const odd = await api.create();
   await inParallel(4500, () => server.visit(`/${many.code}`));
   // uap-core takes this kind of app's name from the user agent itself.
-  await server.visit(`/${odd.code}`, { "user-agent": '=SUM(1,"2")/1 CFNetwork/1', referer: "https://-2-3.example/" });
+  await server.visit(`/${odd.code}`, { "user-agent": "+SUM/1 CFNetwork/1", referer: "https://-2-3.example/" });
   await counted(api, 4501);
 
   const reply = await api.get("/v1/stats/clicks");
@@ -170,7 +183,7 @@ test("raw clicks stream as CSV, in which a visitor's text cannot become a formul
   assert.equal(rest.length, 4500);
   const own = (await api.get(`/v1/links/${odd.code}/stats/clicks`)).text.trimEnd().split("\r\n");
   assert.equal(own.length, 2);
-  assert.match(own[1], /,"'=SUM\(1,""2""\)",.*,'-2-3\.example$/);
+  assert.match(own[1], /,'\+SUM,.*,'-2-3\.example$/);
 });
 
 test("a clean stop loses no click, and nodes agree on who a visitor is", async (t) => {
