@@ -114,8 +114,7 @@ int run(int argc, char** argv) {
 }  // namespace curto
 
 int main(int argc, char** argv) {
-  // Cache entries are made and evicted by different threads. With a heap for each, every heap grows to the cache's
-  // size.
+  // Several threads fill the cache. With a heap for each, every heap would grow to the cache's size.
   mallopt(M_ARENA_MAX, 1);
   // A closed pipe or a file at its size limit is then an error that can be handled.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
