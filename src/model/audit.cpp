@@ -7,13 +7,12 @@
 namespace curto {
 namespace {
 
-constexpr std::array<std::string_view, 10> kKindNames{"link", "tag",        "domain", "webhook",   "member",
-                                                      "key",  "invitation", "policy", "workspace", "user"};
+constexpr std::array<std::string_view, 9> kKindNames{"link",       "domain", "webhook",   "member", "key",
+                                                     "invitation", "policy", "workspace", "user"};
 
 // For each kind, in the order of AuditAction.
 constexpr std::array<std::string_view, kKindNames.size()> kVerbs{
     "created edited deleted restored taken_down",
-    "renamed deleted",
     "added verified edited removed",
     "created edited deleted",
     "added edited removed",

@@ -7,7 +7,7 @@
 
 namespace curto {
 
-enum class SubjectKind : std::uint8_t { link, tag, domain, webhook, member, key, invitation, policy, workspace, user };
+enum class SubjectKind : std::uint8_t { link, domain, webhook, member, key, invitation, policy, workspace, user };
 
 constexpr int kActionsOfAKind = 16;
 
@@ -18,28 +18,26 @@ enum class AuditAction : std::uint8_t {
   link_deleted,
   link_restored,
   link_taken_down,
-  tag_renamed = 16,
-  tag_deleted,
-  domain_added = 32,
+  domain_added = 16,
   domain_verified,
   domain_edited,
   domain_removed,
-  webhook_created = 48,
+  webhook_created = 32,
   webhook_edited,
   webhook_deleted,
-  member_added = 64,
+  member_added = 48,
   member_edited,
   member_removed,
-  key_created = 80,
+  key_created = 64,
   key_revoked,
-  invitation_created = 96,
+  invitation_created = 80,
   invitation_revoked,
   invitation_accepted,
-  policy_edited = 112,
-  workspace_created = 128,
+  policy_edited = 96,
+  workspace_created = 112,
   workspace_renamed,
   workspace_erased,
-  user_created = 144,
+  user_created = 128,
   user_edited,
   user_removed,
   user_password_changed,
@@ -59,7 +57,6 @@ std::string to_string(AuditAction action);
 struct AuditEntry {
   // It also says the subject's kind.
   AuditAction action;
-  // 0 for a tag, which has no number.
   std::int64_t subject = 0;
   // JSON objects, with no secret in them.
   std::optional<std::string> before;

@@ -23,8 +23,6 @@ export const audit = {
   "link.deleted": ["Link deleted", "Enlace eliminado", "Link excluído"],
   "link.restored": ["Link restored", "Enlace restaurado", "Link restaurado"],
   "link.taken_down": ["Link taken down", "Enlace retirado", "Link retirado"],
-  "tag.renamed": ["Tag renamed", "Etiqueta renombrada", "Etiqueta renomeada"],
-  "tag.deleted": ["Tag removed", "Etiqueta quitada", "Etiqueta removida"],
   "domain.added": ["Domain added", "Dominio añadido", "Domínio adicionado"],
   "domain.verified": ["Domain verified", "Dominio verificado", "Domínio verificado"],
   "domain.edited": ["Domain edited", "Dominio editado", "Domínio editado"],
