@@ -19,9 +19,10 @@ process.on("exit", () => {
 });
 
 // Below the ports that the kernel gives to outgoing connections, so that it stays free while its server is down.
+// Above 10080, the highest that fetch and browsers refuse.
 export async function privatePort() {
   for (;;) {
-    const port = randomInt(10_000, 32_000);
+    const port = randomInt(10_081, 32_000);
     if (portsTaken.has(port)) continue;
     portsTaken.add(port);
     const probe = net.createServer().listen(port, "127.0.0.1");
@@ -125,6 +126,8 @@ export class Server {
     fs.closeSync(log);
     this.#exited = once(this.#child, "exit");
     await waitUntil(`${this.name} answers`, () => !this.running || this.answers()).catch((cause) => {
+      // No test holds it yet, and while it runs this process cannot end.
+      this.signal("SIGKILL");
       throw new Error(`${this.name} does not answer:\n${this.log}`, { cause });
     });
     if (!this.running) throw new Error(`${this.name} ended at once:\n${this.log}`);
