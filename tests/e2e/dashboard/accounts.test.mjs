@@ -141,3 +141,25 @@ test("an invited person joins through the OpenID provider, and logs in there aga
   await button(page, "Continue with single sign-on").click();
   await assertCodes(page, ["team"]);
 });
+
+test("with sign-up open, a newcomer makes an account, changes its password and logs in with that", async (t) => {
+  const { admin } = await startLoggedIn(t, { settings: { "accounts.signup": true } });
+  const newcomer = { email: "newcomer@example.org", password: "the first long password" };
+  const changed = "the second long password";
+  const page = await newPage(t);
+  await page.goto(`${admin}/`);
+  await page.getByRole("link", { name: "Create account" }).click();
+  await fillIn(page, { Name: "Newcomer", Email: newcomer.email, Password: newcomer.password });
+  await assertSound(page);
+  await button(page, "Create account").click();
+  await see(page, "Newcomer");
+
+  await page.goto(`${admin}/settings/account`);
+  await button(page, "Change password").click();
+  await answerDialog(page, { "Current password": newcomer.password, "New password": changed }, "Save");
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+  await page.context().clearCookies();
+  await page.reload();
+  await logIn(page, { ...newcomer, password: changed });
+  await see(page, "Newcomer");
+});
