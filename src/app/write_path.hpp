@@ -37,8 +37,8 @@ struct WritePath {
                   reputation.note(transaction.connection, transaction.events, transaction.now);
                 },
                 needs.publish}),
-        creator(
-            {checker, needs.domains, needs.policies, limiter, codes, *needs.stores.for_queries, writer, needs.clock}),
+        creator({checker, needs.domains, needs.policies, limiter, needs.hasher, codes, *needs.stores.for_queries,
+                 writer, needs.clock}),
         editor(checker, needs.domains, needs.policies, writer),
         moderator(*needs.stores.for_queries, writer),
         tags(*needs.stores.for_queries, editor, needs.clock) {}

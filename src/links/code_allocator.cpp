@@ -6,7 +6,6 @@ namespace curto {
 namespace {
 
 constexpr std::int64_t kLargestBlock = 1'000'000;
-constexpr unsigned kLongestCode = 22;
 constexpr auto kLongestWait = std::chrono::seconds(3);
 
 }  // namespace
@@ -26,7 +25,7 @@ Result<CodeAllocator::Allocation> CodeAllocator::next() {
 
 Result<CodeAllocator::Allocation> CodeAllocator::next_at_once(unsigned extra_length) {
   const std::scoped_lock lock(mutex_);
-  return take(std::min(options_.code_length + extra_length, kLongestCode));
+  return take(std::min(options_.code_length + extra_length, kMaxCodeLength));
 }
 
 Result<CodeAllocator::Allocation> CodeAllocator::take(unsigned length) {

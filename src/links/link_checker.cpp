@@ -58,24 +58,12 @@ std::vector<Status> LinkChecker::screen(const Principal& principal, std::span<Li
   return outcomes;
 }
 
-Status LinkChecker::screen(const Principal& principal, LinkInput& input) const {
-  if (!input.destination && !input.rules) return {};
-  Link link{.settings = {.destination = input.destination.value_or(""), .rules = input.rules.value_or(Rules{})}};
-  Status screened = screen(principal, std::array{&link}).front();
-  input.warning = std::move(link.warning);
-  return screened;
-}
-
 Status LinkChecker::hash_password(LinkInput& input) const {
   if (!input.password || !*input.password) return {};
   Result<std::string> hash = hasher_.hash(**input.password);
   if (!hash) return hash.error();
   input.password = std::move(*hash);
   return {};
-}
-
-Result<bool> LinkChecker::is_password_of(const Link& link, std::string_view password) const {
-  return link.settings.password_hash.empty() ? false : hasher_.verify(link.settings.password_hash, password);
 }
 
 Result<std::string> LinkChecker::check_destination(std::string_view text) const {

@@ -30,12 +30,10 @@ class LinkChecker {
   // Puts each field but the password into the form in which it is stored.
   Status check(LinkInput& input, const WorkspacePolicy& policy) const;
   // The layers of reputation that depend on who asks, for what has passed check(). They refuse, or set a warning, and
-  // may wait seconds for a provider. The first gives a status for each link.
+  // may wait seconds for a provider. There is a status for each link.
   std::vector<Status> screen(const Principal& principal, std::span<Link* const> links) const;
-  Status screen(const Principal& principal, LinkInput& input) const;
   // Slow on purpose, so it comes after every other check.
   Status hash_password(LinkInput& input) const;
-  [[nodiscard]] Result<bool> is_password_of(const Link& link, std::string_view password) const;
 
   [[nodiscard]] Result<std::string> check_destination(std::string_view text) const;
   [[nodiscard]] Result<std::string> check_alias(std::string_view text, const WorkspacePolicy& policy) const;

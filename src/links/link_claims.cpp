@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "accounts/refusals.hpp"
 #include "model/route.hpp"
 #include "store/link_count_store.hpp"
 #include "store/route_store.hpp"
@@ -10,29 +11,29 @@ namespace curto {
 
 Result<std::string> check_alias_is_free(Connection& connection, const LinkName& alias, WorkspaceId workspace) {
   const std::string& code = alias.code;
-  const auto conflict = [&](std::string_view why) {
-    return Error{
-        .kind = ErrorKind::conflict, .message = fmt::format("The alias \"{}\" {}", code, why), .field = "custom_alias"};
+  const auto refuse = [&](std::string_view why) {
+    return conflict(fmt::format("The alias \"{}\" {}", code, why), "custom_alias");
   };
+
   std::size_t spellings = 0;
   bool rivals = false;
   std::string routes = route_store::read(connection, lookup_key(alias));
   for (std::string_view rest = routes; const std::optional<Route> route = take_route(rest);) {
     if (route->code == code)
-      return conflict("is taken. A code is never given out again, even after its link is deleted.");
+      return refuse("is taken. A code is never given out again, even after its link is deleted.");
     rivals |= route->workspace != workspace;
     ++spellings;
   }
-  if (rivals) return conflict("is taken: it differs from another code only by case or closing punctuation.");
+  if (rivals) return refuse("is taken: it differs from another code only by case or closing punctuation.");
   if (spellings >= kMaxSpellings) {
-    return conflict(
+    return refuse(
         fmt::format("is past the limit of {} codes that differ only by case or closing punctuation.", kMaxSpellings));
   }
   if (const std::size_t slash = code.find('/'); slash != std::string::npos) {
     const std::string first = code.substr(0, slash);
     const std::string above = route_store::read(connection, lookup_key({alias.domain, first}));
     if (const auto route = match_route(above, first); route && route->forwards_path && route->workspace != workspace) {
-      return conflict("is taken: it is under another link, which forwards all paths below its code.");
+      return refuse("is taken: it is under another link, which forwards all paths below its code.");
     }
   }
   return routes;

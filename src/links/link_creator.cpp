@@ -1,119 +1,75 @@
 #include "links/link_creator.hpp"
 
 #include <fmt/core.h>
+
+#include <future>
 #include <map>
 
 #include "base/text.hpp"
 #include "links/link_claims.hpp"
-#include "model/route.hpp"
 #include "store/idempotency_store.hpp"
 #include "store/link_store.hpp"
-#include "store/route_store.hpp"
 
 namespace curto {
 namespace {
 
 constexpr std::size_t kMaxIdempotencyKeyCharacters = 255;
-// After this many taken codes in a row, the space of that length is nearly full, and the next code is longer.
-constexpr unsigned kTriesForALength = 8;
 // Each takes tens of milliseconds to hash.
 constexpr std::size_t kMaxPasswordsInACall = 20;
 
-std::optional<Link> find_reusable(Transaction& transaction, const Link& wanted) {
-  const std::string settings = fingerprint(wanted.settings, "");
-  transaction.connection.lock(fmt::format("reuse {} {}", wanted.workspace, settings));
-  std::optional<Link> link = wanted.is_alias ? link_store::find(transaction.connection, wanted.name)
-                                             : link_store::find_reusable(transaction.connection, wanted.workspace,
-                                                                         wanted.name.domain, wanted.settings);
-  const bool fits = link && link->workspace == wanted.workspace &&
-                    link->status_at(transaction.now) == LinkStatus::active &&
-                    fingerprint(link->settings, "") == settings;
-  return fits ? link : std::nullopt;
-}
-
-// A generated code must not be taken, and must not catch visitors who mistype somebody's alias.
-bool suits_generated_code(std::string_view routes, std::string_view code) {
-  for (std::size_t spellings = 1; const std::optional<Route> route = take_route(routes); ++spellings) {
-    if (route->code == code || route->is_alias || spellings >= kMaxSpellings) return false;
-  }
-  return true;
-}
-
-CreateLimiter::Destinations destinations_in(const LinkInput& input) {
-  CreateLimiter::Destinations destinations{*input.destination};
-  if (!input.rules) return destinations;
-  for (const Rule& rule : *input.rules) {
-    for (const Variant& variant : rule.variants) destinations.emplace_back(variant.destination);
-  }
-  return destinations;
-}
-
-Error key_was_used() {
-  return invalid("idempotency_key", "This idempotency key was used in the last 24 hours for another request.");
-}
-
 }  // namespace
 
-struct LinkCreator::Plan {
-  Link link;
-  std::string idempotency_key;
-  bool reuse_existing = false;
+// A request that nothing has refused so far.
+struct LinkCreator::Item : LinkPlan {
+  // As it was typed, until it is hashed. Empty for none.
+  std::string password;
+  // Among the batch's results.
+  std::size_t place = 0;
 };
 
 struct LinkCreator::Batch {
   Principal principal;
   std::shared_ptr<const WorkspacePolicy> policy;
   Done done;
+  std::vector<Item> items;
   std::vector<Result<CreatedLink>> results;
   std::size_t unfinished = 0;
   // By password.
   std::map<std::string, std::string> hashes;
+
+  // Takes an outcome for each item. One that failed becomes its result, and the item goes no further.
+  void sift(const std::vector<Status>& outcomes) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (!outcomes[i]) results[items[i].place] = outcomes[i].error();
+    }
+    std::erase_if(items, [this](const Item& item) { return !results[item.place]; });
+  }
 };
 
 void LinkCreator::create(const Principal& principal, std::vector<Result<CreateRequest>> requests, Done done) {
   Result<std::shared_ptr<const WorkspacePolicy>> policy = parts_.policies.get(principal.workspace);
   if (!policy) return done({requests.size(), policy.error()});
+
   const auto batch = std::make_shared<Batch>(Batch{principal, std::move(*policy), std::move(done)});
-  // Each with its place among the results. It never grows past this, so `links` stays valid.
-  std::vector<std::pair<std::size_t, Plan>> plans;
-  plans.reserve(requests.size());
-  std::vector<Link*> links;
-  admit(*batch, requests);
-  // Once there is no code, the rest of a bulk call must not each wait for one.
-  std::optional<Error> outage;
+  batch->items.reserve(requests.size());
   for (Result<CreateRequest>& request : requests) {
-    Result<Plan> planned = request ? (outage ? *outage : plan(*batch, std::move(*request))) : request.error();
-    if (!planned) {
-      if (planned.error().kind == ErrorKind::unavailable) outage = planned.error();
-      batch->results.emplace_back(planned.error());
-      continue;
-    }
-    links.push_back(&plans.emplace_back(batch->results.size(), std::move(*planned)).second.link);
-    batch->results.emplace_back(CreatedLink{});
+    Result<Item> item = request ? check(*batch, *request) : request.error();
+    if (item) batch->items.emplace_back(std::move(*item)).place = batch->results.size();
+    batch->results.push_back(item ? Result<CreatedLink>(CreatedLink{}) : item.error());
   }
-  // All at once and after the limits, since it may ask a provider.
-  const std::vector<Status> screened = parts_.checker.screen(principal, links);
-  std::vector<GroupCommit::Job> jobs;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const std::size_t index = plans[i].first;
-    if (!screened[i]) {
-      batch->results[index] = screened[i].error();
-      continue;
-    }
-    jobs.push_back({.work =
-                        [this, batch, index, plan = std::move(plans[i].second)](Transaction& transaction) {
-                          batch->results[index] = write(transaction, *batch, plan);
-                          return Status{};
-                        },
-                    .done =
-                        [batch, index](const Status& committed) {
-                          if (!committed) batch->results[index] = committed.error();
-                          if (--batch->unfinished == 0) batch->done(std::move(batch->results));
-                        }});
-  }
-  batch->unfinished = jobs.size();
-  if (jobs.empty()) return batch->done(std::move(batch->results));
-  parts_.writer.submit(std::move(jobs));
+  // The limits come first, since hashing is slow and screening may ask a provider.
+  batch->sift(admit(*batch));
+  batch->sift(complete(*batch));
+  batch->sift(screen(*batch));
+  submit(batch);
+}
+
+Result<CreatedLink> LinkCreator::create_and_wait(const Principal& principal, CreateRequest request) {
+  const auto outcome = std::make_shared<std::promise<Result<CreatedLink>>>();
+  std::future<Result<CreatedLink>> created = outcome->get_future();
+  create(principal, {std::move(request)},
+         [outcome](std::vector<Result<CreatedLink>> results) { outcome->set_value(std::move(results.front())); });
+  return created.get();
 }
 
 Status LinkCreator::check_alias(const Principal& principal, std::string_view alias, std::string_view domain) {
@@ -131,55 +87,52 @@ Status LinkCreator::check_alias(const Principal& principal, std::string_view ali
   return read ? free : read;
 }
 
-// Checks each request's input, and then asks the rate limits once for all. One that is refused becomes its error.
-void LinkCreator::admit(const Batch& batch, std::vector<Result<CreateRequest>>& requests) {
-  std::vector<CreateLimiter::Destinations> links;
-  for (Result<CreateRequest>& request : requests) {
-    if (!request) continue;
-    LinkInput& input = request->input;
-    const Status checked =
-        input.destination ? parts_.checker.check(input, *batch.policy) : invalid("long_url", "long_url is required.");
-    if (checked) {
-      links.push_back(destinations_in(input));
-    } else {
-      request = checked.error();
-    }
-  }
-  const std::vector<Status> admitted = parts_.limiter.admit(batch.principal, batch.policy->quotas, links);
-  auto next = admitted.begin();
-  for (Result<CreateRequest>& request : requests) {
-    if (!request) continue;
-    if (const Status& status = *next++; !status) request = status.error();
-  }
-}
-
-Result<LinkCreator::Plan> LinkCreator::plan(Batch& batch, CreateRequest request) {
+Result<LinkCreator::Item> LinkCreator::check(const Batch& batch, CreateRequest& request) const {
   const Principal& principal = batch.principal;
   LinkInput& input = request.input;
+  if (!input.destination) return invalid("long_url", "long_url is required.");
+  if (const Status checked = parts_.checker.check(input, *batch.policy); !checked) return checked.error();
   const Result<DomainId> domain = parts_.domains.find_usable(principal.workspace, request.domain);
   if (!domain) return domain.error();
   Result<std::string> key = parse_line(request.idempotency_key, "idempotency_key", kMaxIdempotencyKeyCharacters);
   if (!key) return key.error();
-  request.idempotency_key = std::move(*key);
-  if (const Status hashed = hash_password(batch, request); !hashed) return hashed.error();
-  Result<CodeAllocator::Allocation> allocation = parts_.codes.next();
-  if (!allocation) return allocation.error();
 
-  Link link{.id = allocation->id,
-            .workspace = principal.workspace,
+  Link link{.workspace = principal.workspace,
             .creator_key = principal.key,
             .creator_user = principal.user,
-            .name = {*domain, input.alias.value_or(std::move(allocation->code))},
+            .name = {*domain, input.alias.value_or("")},
             .is_alias = input.alias.has_value()};
+  std::string password = std::exchange(input.password, std::nullopt).value_or(std::nullopt).value_or("");
   input.apply_to(link.settings);
   if (const Status consistent = check_consistency(link); !consistent) return consistent.error();
-  const bool reuse = request.reuse_existing && link.settings.password_hash.empty();
-  return Plan{std::move(link), std::move(request.idempotency_key), reuse};
+  const bool reuse = request.reuse_existing && password.empty();
+  return Item{{std::move(link), std::move(*key), reuse}, std::move(password)};
 }
 
-Status LinkCreator::hash_password(Batch& batch, CreateRequest& request) {
-  if (!request.input.password || !*request.input.password) return {};
-  std::string& password = **request.input.password;
+std::vector<Status> LinkCreator::admit(const Batch& batch) {
+  std::vector<CreateLimiter::Destinations> destinations;
+  destinations.reserve(batch.items.size());
+  for (const Item& item : batch.items) destinations.push_back(destinations_of(item.link.settings));
+  return parts_.limiter.admit(batch.principal, batch.policy->quotas, destinations);
+}
+
+std::vector<Status> LinkCreator::complete(Batch& batch) {
+  std::vector<Status> outcomes;
+  for (Item& item : batch.items) {
+    Status status = item.password.empty() ? Status{} : hash_password(batch, item);
+    if (status) status = give_id(item.link);
+    outcomes.push_back(status);
+    if (!status && status.error().kind == ErrorKind::unavailable) {
+      // The rest of a bulk call must not each wait for what is down.
+      outcomes.resize(batch.items.size(), status);
+      break;
+    }
+  }
+  return outcomes;
+}
+
+Status LinkCreator::hash_password(Batch& batch, Item& item) {
+  const std::string password = std::exchange(item.password, {});
   if (batch.hashes.size() >= kMaxPasswordsInACall && !batch.hashes.contains(password)) {
     return invalid("password", fmt::format("One call can have at most {} different passwords.", kMaxPasswordsInACall));
   }
@@ -188,75 +141,57 @@ Status LinkCreator::hash_password(Batch& batch, CreateRequest& request) {
   // An idempotency key's record holds nothing of a password, so a retry's is checked against its link's own hash.
   const Result<std::optional<Link>> earlier = parts_.primary.fetch([&](Connection& connection) {
     const auto record =
-        idempotency_store::find(connection, batch.principal.workspace, request.idempotency_key, parts_.clock.now());
+        idempotency_store::find(connection, item.link.workspace, item.idempotency_key, parts_.clock.now());
     return record ? link_store::find(connection, record->link) : std::nullopt;
   });
   if (!earlier) return earlier.error();
   if (const std::optional<Link>& link = *earlier; link && (hash.empty() || link->settings.password_hash != hash)) {
-    const Result<bool> same = parts_.checker.is_password_of(*link, password);
-    if (!same || !*same) return same ? key_was_used() : same.error();
-    hash = link->settings.password_hash;
+    const std::string& stored = link->settings.password_hash;
+    const Result<bool> same = stored.empty() ? false : parts_.hasher.verify(stored, password);
+    if (!same || !*same) return same ? idempotency_key_was_used() : same.error();
+    hash = stored;
   }
   if (hash.empty()) {
-    if (Status hashed = parts_.checker.hash_password(request.input); !hashed) return hashed;
-    hash = **request.input.password;
+    Result<std::string> hashed = parts_.hasher.hash(password);
+    if (!hashed) return hashed.error();
+    hash = std::move(*hashed);
   }
-  request.input.password = hash;
+  item.link.settings.password_hash = hash;
   return {};
 }
 
-Result<CreatedLink> LinkCreator::write(Transaction& transaction, const Batch& batch, const Plan& plan) {
-  const Link& wanted = plan.link;
-  const bool idempotent = !plan.idempotency_key.empty();
-  std::string request_hash;
-  if (idempotent) {
-    request_hash = fingerprint(wanted.settings, fmt::format("{} {:d} {}", wanted.name.domain, plan.reuse_existing,
-                                                            wanted.is_alias ? wanted.name.code : ""));
-    idempotency_store::lock(transaction.connection, wanted.workspace, plan.idempotency_key);
-    const auto earlier =
-        idempotency_store::find(transaction.connection, wanted.workspace, plan.idempotency_key, transaction.now);
-    if (earlier && earlier->request_hash != request_hash) return key_was_used();
-    if (std::optional<Link> link = earlier ? link_store::find(transaction.connection, earlier->link) : std::nullopt) {
-      return CreatedLink{std::move(*link), false};
-    }
-  }
-  // Checked only now, so that a retry gets its link even after the link has expired.
-  if (wanted.status_at(transaction.now) == LinkStatus::expired)
-    return invalid("expires_at", "expires_at is in the past.");
-
-  std::optional<Link> reused = plan.reuse_existing ? find_reusable(transaction, wanted) : std::nullopt;
-  Result<CreatedLink> created = reused ? CreatedLink{std::move(*reused), false} : insert(transaction, batch, wanted);
-  if (created && idempotent) {
-    idempotency_store::insert(transaction.connection, wanted.workspace, plan.idempotency_key,
-                              {request_hash, created->link.name}, transaction.now);
-  }
-  return created;
+Status LinkCreator::give_id(Link& link) {
+  Result<CodeAllocator::Allocation> allocation = parts_.codes.next();
+  if (!allocation) return allocation.error();
+  link.id = allocation->id;
+  if (!link.is_alias) link.name.code = std::move(allocation->code);
+  return {};
 }
 
-Result<CreatedLink> LinkCreator::insert(Transaction& transaction, const Batch& batch, Link link) {
-  if (const Status room = check_link_quota(transaction, link.workspace, *batch.policy); !room) return room.error();
-  Lookup lookup{lookup_key(link.name)};
-  // A generated code needs no lock: no other node has its ID, and the unique index settles a race with an alias.
-  if (link.is_alias) transaction.connection.lock(lookup.key);
-  Result<std::string> routes = link.is_alias ? check_alias_is_free(transaction.connection, link.name, link.workspace)
-                                             : route_store::read(transaction.connection, lookup.key);
-  if (!routes) return routes.error();
-  lookup.routes = std::move(*routes);
-  for (unsigned tries = 1; !link.is_alias && !suits_generated_code(lookup.routes, link.name.code); ++tries) {
-    Result<CodeAllocator::Allocation> allocation = parts_.codes.next_at_once(tries / kTriesForALength);
-    if (!allocation) return allocation.error();
-    link.id = allocation->id;
-    link.name.code = std::move(allocation->code);
-    lookup.key = lookup_key(link.name);
-    lookup.routes = route_store::read(transaction.connection, lookup.key);
+std::vector<Status> LinkCreator::screen(Batch& batch) const {
+  std::vector<Link*> links;
+  links.reserve(batch.items.size());
+  for (Item& item : batch.items) links.push_back(&item.link);
+  return parts_.checker.screen(batch.principal, links);
+}
+
+void LinkCreator::submit(const std::shared_ptr<Batch>& batch) {
+  if (batch->items.empty()) return batch->done(std::move(batch->results));
+  batch->unfinished = batch->items.size();
+  std::vector<GroupCommit::Job> jobs;
+  jobs.reserve(batch->items.size());
+  for (const Item& item : batch->items) {
+    const auto store = [this, batch, &item](Transaction& transaction) {
+      batch->results[item.place] = store_plan(transaction, item, batch->principal, *batch->policy, parts_.codes);
+      return Status{};
+    };
+    const auto finish = [batch, &item](const Status& committed) {
+      if (!committed) batch->results[item.place] = committed.error();
+      if (--batch->unfinished == 0) batch->done(std::move(batch->results));
+    };
+    jobs.push_back({store, finish});
   }
-  link.created_at = transaction.now;
-  link_store::insert(transaction.connection, link);
-  lookup.was_empty = lookup.routes.empty();
-  append_route(lookup.routes, link);
-  transaction.changed.push_back(std::move(lookup));
-  transaction.events.push_back({batch.principal, std::nullopt, link});
-  return CreatedLink{std::move(link)};
+  parts_.writer.submit(std::move(jobs));
 }
 
 }  // namespace curto

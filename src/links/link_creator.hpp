@@ -5,10 +5,8 @@
 
 #include "abuse/create_limiter.hpp"
 #include "accounts/policy_service.hpp"
-#include "links/code_allocator.hpp"
 #include "links/link_checker.hpp"
-#include "model/principal.hpp"
-#include "store/group_commit.hpp"
+#include "links/link_plan.hpp"
 
 namespace curto {
 
@@ -20,12 +18,7 @@ struct CreateRequest {
   bool reuse_existing = false;
 };
 
-struct CreatedLink {
-  Link link;
-  // False where an idempotency key or reuse_existing gave an earlier link.
-  bool is_new = true;
-};
-
+// Every new link is made here, but for those of an import.
 class LinkCreator {
  public:
   using Done = std::function<void(std::vector<Result<CreatedLink>>)>;
@@ -35,6 +28,7 @@ class LinkCreator {
     const DomainDirectory& domains;
     PolicyService& policies;
     CreateLimiter& limiter;
+    PasswordHasher& hasher;
     CodeAllocator& codes;
     Database& primary;
     GroupCommit& writer;
@@ -47,19 +41,25 @@ class LinkCreator {
   // `done` gets a result for each request, in order, once the links are durable and redirect on this node. It is called
   // on this thread or the writer's. A request that is already an error keeps its place.
   void create(const Principal& principal, std::vector<Result<CreateRequest>> requests, Done done);
+  // The same for one link. Blocks.
+  Result<CreatedLink> create_and_wait(const Principal& principal, CreateRequest request);
 
   // Whether a create with this alias would get it, but for a race. Blocks.
   Status check_alias(const Principal& principal, std::string_view alias, std::string_view domain);
 
  private:
-  struct Plan;
+  struct Item;
   struct Batch;
 
-  void admit(const Batch& batch, std::vector<Result<CreateRequest>>& requests);
-  Result<Plan> plan(Batch& batch, CreateRequest request);
-  Status hash_password(Batch& batch, CreateRequest& request);
-  Result<CreatedLink> write(Transaction& transaction, const Batch& batch, const Plan& plan);
-  Result<CreatedLink> insert(Transaction& transaction, const Batch& batch, Link link);
+  // The steps of a create, in order. Those that take the batch give an outcome for each of its items.
+  Result<Item> check(const Batch& batch, CreateRequest& request) const;
+  std::vector<Status> admit(const Batch& batch);
+  std::vector<Status> complete(Batch& batch);
+  std::vector<Status> screen(Batch& batch) const;
+  void submit(const std::shared_ptr<Batch>& batch);
+
+  Status hash_password(Batch& batch, Item& item);
+  Status give_id(Link& link);
 
   Parts parts_;
 };

@@ -23,9 +23,7 @@ Status change_tags(Link& link, const std::vector<std::string>& removed, const st
 
 Status apply_edit(Link& link, const LinkEdit& edit, Time now) {
   if (link.deleted_at && !edit.enabled.has_value()) return no_such_link();
-  if (link.status == LinkStatus::taken_down) {
-    return Error{.kind = ErrorKind::forbidden, .message = "This link was taken down, so it cannot be changed."};
-  }
+  if (link.status == LinkStatus::taken_down) return forbidden("This link was taken down, so it cannot be changed.");
   const bool was_deleted = std::exchange(link.deleted_at, std::nullopt).has_value();
   edit.input.apply_to(link.settings);
   if (Status tagged = change_tags(link, edit.remove_tags, edit.add_tags); !tagged) return tagged;
@@ -44,6 +42,16 @@ Status apply_edit(Link& link, const LinkEdit& edit, Time now) {
                              "This link has used up its clicks. Give a higher max_clicks, or null, to bring it back.");
   }
   return check_consistency(link);
+}
+
+// What reputation makes of the destinations that the edit brings.
+Result<std::optional<Warning>> screen_edit(const LinkChecker& checker, const Principal& principal,
+                                           const LinkInput& input) {
+  if (!input.destination && !input.rules) return {std::nullopt};
+  Link link{.settings = {.destination = input.destination.value_or(""), .rules = input.rules.value_or(Rules{})}};
+  const Status screened = checker.screen(principal, std::array{&link}).front();
+  if (!screened) return screened.error();
+  return std::move(link.warning);
 }
 
 // An edit must be no way to trade a warning for a milder one.
@@ -71,27 +79,16 @@ void block_if_listed(const Transaction& transaction, Link& link, const LocalList
 
 }  // namespace
 
-Error no_such_link() { return {.kind = ErrorKind::not_found, .message = "There is no link with that code."}; }
-
 Result<LinkEditor::Results> LinkEditor::edit(const Principal& principal, std::span<const LinkName> names,
                                              LinkEdit edit) {
   const auto policy = policies_.get(principal.workspace);
   if (!policy) return policy.error();
-  if (edit.input.alias && names.size() > 1) return invalid("custom_alias", "Only one link can have an alias.");
-  // A form may send back the code that the link has, which the alias policy must not judge anew.
-  const bool same_code = !names.empty() && edit.input.alias == names.front().code;
-  if (same_code) edit.input.alias.reset();
-  if (const Status checked = checker_.check(edit.input, **policy); !checked) return checked.error();
-  if (same_code) edit.input.alias = names.front().code;
-  for (std::vector<std::string>* tags : {&edit.add_tags, &edit.remove_tags}) {
-    Result<std::vector<std::string>> checked = parse_tags(*tags);
-    if (!checked) return checked.error();
-    *tags = std::move(*checked);
-  }
+  if (const Status checked = check(edit, names, **policy); !checked) return checked.error();
   const Result<DomainId> domain =
       edit.domain ? domains_.find_usable(principal.workspace, *edit.domain) : kDefaultDomain;
   if (!domain) return domain.error();
-  if (const Status screened = checker_.screen(principal, edit.input); !screened) return screened.error();
+  const Result<std::optional<Warning>> screened = screen_edit(checker_, principal, edit.input);
+  if (!screened) return screened.error();
   if (const Status hashed = checker_.hash_password(edit.input); !hashed) return hashed.error();
   const Result<std::optional<LocalLists>> lists = lists_for(edit, checker_.reputation());
   if (!lists) return lists.error();
@@ -101,7 +98,7 @@ Result<LinkEditor::Results> LinkEditor::edit(const Principal& principal, std::sp
     if (edit.input.max_clicks) link.spent_clicks = click_limit_store::spent(transaction.connection, link.id);
     const bool was_deleted = link.deleted_at.has_value();
     const Status edited = apply_edit(link, edit, transaction.now);
-    if (edit.input.warning) add_warning(transaction, link, *edit.input.warning);
+    if (const std::optional<Warning>& warning = *screened) add_warning(transaction, link, *warning);
     if (const std::optional<LocalLists>& local = *lists) block_if_listed(transaction, link, *local);
     return edited && was_deleted ? check_link_quota(transaction, link.workspace, **policy) : edited;
   });
@@ -120,6 +117,22 @@ LinkEditor::Results LinkEditor::replace_tag(const Principal& principal, std::spa
   const std::vector<std::string> added = new_tag.empty() ? std::vector<std::string>{} : std::vector{new_tag};
   return change(principal, names,
                 [&](Link& link, const Transaction& /*transaction*/) { return change_tags(link, {tag}, added); });
+}
+
+Status LinkEditor::check(LinkEdit& edit, std::span<const LinkName> names, const WorkspacePolicy& policy) const {
+  if (edit.input.alias && names.size() > 1) return invalid("custom_alias", "Only one link can have an alias.");
+  // A form may send back the code that the link has, which the alias policy must not judge anew.
+  const bool same_code = !names.empty() && edit.input.alias == names.front().code;
+  if (same_code) edit.input.alias.reset();
+  if (Status checked = checker_.check(edit.input, policy); !checked) return checked;
+  if (same_code) edit.input.alias = names.front().code;
+
+  for (std::vector<std::string>* tags : {&edit.add_tags, &edit.remove_tags}) {
+    Result<std::vector<std::string>> checked = parse_tags(*tags);
+    if (!checked) return checked.error();
+    *tags = std::move(*checked);
+  }
+  return {};
 }
 
 LinkEditor::Results LinkEditor::change(const Principal& principal, std::span<const LinkName> names,

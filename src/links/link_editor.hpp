@@ -4,12 +4,10 @@
 
 #include "accounts/policy_service.hpp"
 #include "links/link_checker.hpp"
+#include "links/no_such_link.hpp"
 #include "store/group_commit.hpp"
 
 namespace curto {
-
-// Also for another workspace's link, whose existence is not told.
-Error no_such_link();
 
 struct LinkEdit {
   // A new alias adds a code, and the old ones go on working. A later expiry or a higher limit revives an expired link.
@@ -38,6 +36,8 @@ class LinkEditor {
                       const std::string& new_tag);
 
  private:
+  // Puts each field but the password into the form in which it is stored.
+  Status check(LinkEdit& edit, std::span<const LinkName> names, const WorkspacePolicy& policy) const;
   Results change(const Principal& principal, std::span<const LinkName> names,
                  FunctionRef<Status(Link&, Transaction&)> alter);
 

@@ -6,7 +6,7 @@
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "links/click_order.hpp"
-#include "links/link_editor.hpp"
+#include "links/no_such_link.hpp"
 #include "store/link_store.hpp"
 #include "store/link_sweep.hpp"
 
@@ -88,8 +88,9 @@ Result<std::vector<LinkId>> LinkFinder::tagged(const Principal& principal, std::
 }
 
 Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest& request) {
-  const auto after = parse_cursor(request.cursor, request.order);
+  auto after = parse_cursor(request.cursor, request.order);
   if (!after) return after.error();
+  if (!*after && request.after) *after = RankedPlace{0, *request.after};
   auto words = parse_words(request.search);
   if (!words) return words.error();
   if (request.mine && !principal.user) return invalid("mine", "mine needs a login, or a key that a user made.");

@@ -23,6 +23,8 @@ struct ListRequest {
   LinkOrder order = LinkOrder::newest;
   std::size_t limit = 0;
   std::string cursor;
+  // Without a cursor, a list by age starts after this.
+  std::optional<link_search::Place> after;
 };
 
 struct LinkPage {

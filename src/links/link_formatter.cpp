@@ -3,13 +3,12 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include "base/json_values.hpp"
+
 namespace curto {
 namespace {
 
 namespace json = boost::json;
-
-json::value time_or_null(const std::optional<Time>& time) { return time ? json::value(format_time(*time)) : nullptr; }
-json::value text_or_null(std::string_view text) { return text.empty() ? nullptr : json::value(text); }
 
 }  // namespace
 

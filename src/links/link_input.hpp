@@ -27,8 +27,6 @@ struct LinkInput {
   // As it was typed; LinkChecker puts its hash in its place.
   Clearable<std::string> password;
   std::optional<Rules> rules;
-  // What the checks made of the destinations. No caller can give it.
-  std::optional<Warning> warning;
 
   // For input that has been checked.
   void apply_to(LinkSettings& settings) const;

@@ -29,8 +29,7 @@ Result<TagService::Progress> TagService::rename(const Principal& principal, cons
       return link_search::tagged_names(connection, principal.workspace, tag, kLinksInAStep);
     });
     if (!names) return names.error();
-    if (names->empty() && progress.links == 0)
-      return Error{.kind = ErrorKind::not_found, .message = "No link has that tag."};
+    if (names->empty() && progress.links == 0) return not_found("No link has that tag.");
     progress.done = names->size() < kLinksInAStep || new_tag == tag;
     if (new_tag == tag) break;
     for (const Result<Link>& link : editor_.replace_tag(principal, *names, tag, new_tag)) {

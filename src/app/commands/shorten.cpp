@@ -1,24 +1,19 @@
 #include "app/commands/shorten.hpp"
 
-#include <future>
-
 #include "app/commands/workbench.hpp"
 
 namespace curto::commands {
 namespace {
 
 Result<ExitStatus> shorten(const Settings& settings, const Arguments& arguments) {
-  std::promise<Result<CreatedLink>> outcome;
   const Result<std::unique_ptr<Workbench>> opened = Workbench::open(settings);
   if (!opened) return opened.error();
   Workbench& bench = **opened;
   const Result<Principal> principal = bench.accounts.keys.operator_in(kDefaultWorkspace);
   if (!principal) return principal.error();
 
-  bench.writes.creator.create(
-      *principal, {CreateRequest{.input = {.destination = arguments["URL"], .alias = arguments.find("--alias")}}},
-      [&](std::vector<Result<CreatedLink>> results) { outcome.set_value(std::move(results.front())); });
-  const Result<CreatedLink> created = outcome.get_future().get();
+  const Result<CreatedLink> created = bench.writes.creator.create_and_wait(
+      *principal, {.input = {.destination = arguments["URL"], .alias = arguments.find("--alias")}});
   return created ? print(bench.url.short_url(created->link.name.code)) : created.error();
 }
 
