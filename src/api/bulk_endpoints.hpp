@@ -5,7 +5,7 @@
 
 namespace curto::api {
 
-// Changing many links at once: by their names, or by a tag.
+// Editing and deleting many links at once.
 void add_bulk_endpoints(Endpoints& endpoints, const Services& services);
 
 }  // namespace curto::api

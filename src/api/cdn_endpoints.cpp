@@ -19,7 +19,7 @@ Status check_token(const http::Request& request, std::string_view token) {
   return unauthenticated("This call needs the setting cdn.log_token, as the header Authorization: Bearer TOKEN.");
 }
 
-Result<http::Response> take_logs(EdgeClicks& clicks, const Call& call) {
+Answer take_logs(EdgeClicks& clicks, const Call& call) {
   const Result<EdgeClicks::Tally> tally = clicks.count(call.body);
   if (!tally) return tally.error();
   const std::string fault = tally->fault ? tally->fault->message : "";

@@ -17,9 +17,8 @@ std::string_view idempotency_header(const Call& call) {
   return quoted ? value.substr(1, value.size() - 2) : value;
 }
 
-Result<CreateRequest> read_request(const json::value& value, const Call& call) {
-  Fields fields(value);
-  Result<LinkInput> input = read_link_input(fields, value);
+Result<CreateRequest> read_request(Fields& fields, const Call& call) {
+  Result<LinkInput> input = read_link_input(fields);
   if (!input) return input.error();
   CreateRequest request{.input = std::move(*input),
                         .domain = fields.text("domain").value_or(std::string(call.query.text("domain"))),
@@ -50,7 +49,7 @@ json::array results_json(const Services& services, const Results& results, bool 
   return items;
 }
 
-using Respond = Result<http::Response> (*)(const Results& results, json::array items);
+using Respond = Answer (*)(const Results& results, json::array items);
 
 // Results arrive on the writer's thread, which has time only for the reply to one new link. The rest go back to the
 // pool. If that is full they are still answered, since the links are made, but without looking up earlier clicks.
@@ -65,13 +64,13 @@ LinkCreator::Done reply_with(Respond respond, const Services& services, Reply re
   };
 }
 
-Result<http::Response> respond_one(const Results& results, json::array items) {
+Answer respond_one(const Results& results, json::array items) {
   if (!results.front()) return results.front().error();
   return json_response(201, items.front());
 }
 
 // What befell every item alike, and is no item's fault, is the answer to the whole call.
-Result<http::Response> respond_bulk(const Results& results, json::array items) {
+Answer respond_bulk(const Results& results, json::array items) {
   for (const ErrorKind kind : {ErrorKind::unavailable, ErrorKind::rate_limited}) {
     const auto befell = [kind](const Result<CreatedLink>& result) { return !result && result.error().kind == kind; };
     if (!results.empty() && std::ranges::all_of(results, befell)) return results.front().error();
@@ -79,9 +78,10 @@ Result<http::Response> respond_bulk(const Results& results, json::array items) {
   return items_response(std::move(items));
 }
 
-Result<std::vector<Result<CreateRequest>>> read_one(const json::value& body, const Call& call) {
+Result<std::vector<Result<CreateRequest>>> read_one(const Call& call) {
+  Fields fields(parse_json(call.body));
   std::vector<Result<CreateRequest>> requests;
-  Result<CreateRequest>& request = requests.emplace_back(read_request(body, call));
+  Result<CreateRequest>& request = requests.emplace_back(read_request(fields, call));
   if (const std::string_view key = idempotency_header(call); request && !key.empty()) {
     if (!request->idempotency_key.empty() && request->idempotency_key != key) {
       return invalid("idempotency_key", "idempotency_key and the Idempotency-Key header differ.");
@@ -91,15 +91,16 @@ Result<std::vector<Result<CreateRequest>>> read_one(const json::value& body, con
   return requests;
 }
 
-Result<std::vector<Result<CreateRequest>>> read_bulk(const json::value& body, const Call& call) {
-  Fields fields(body);
-  const json::array* const items = fields.array("items");
-  if (const Status read = fields.finish(); !read) return read.error();
+Result<std::vector<Result<CreateRequest>>> read_bulk(const Call& call) {
+  Fields body(parse_json(call.body));
+  const json::array* const items = body.array("items");
+  if (const Status read = body.finish(); !read) return read.error();
   if (const Status counted = check_bulk_size(items, "items"); !counted) return counted.error();
   const std::string_view key = idempotency_header(call);
   std::vector<Result<CreateRequest>> requests;
   for (const json::value& item : *items) {
-    Result<CreateRequest>& request = requests.emplace_back(read_request(item, call));
+    Fields fields(item);
+    Result<CreateRequest>& request = requests.emplace_back(read_request(fields, call));
     if (request && request->idempotency_key.empty() && !key.empty()) {
       request->idempotency_key = fmt::format("{}#{}", key, requests.size());
     }
@@ -109,15 +110,13 @@ Result<std::vector<Result<CreateRequest>>> read_bulk(const json::value& body, co
 
 LateHandler make_handler(const Services& services, decltype(read_one)* read, Respond respond) {
   return [&services, read, respond](const Call& call, Reply reply) {
-    const Result<json::value> body = parse_json(call.body);
-    if (!body) return reply(body.error());
-    auto requests = read(*body, call);
+    auto requests = read(call);
     if (!requests) return reply(requests.error());
     services.creator.create(call.principal, std::move(*requests), reply_with(respond, services, std::move(reply)));
   };
 }
 
-Result<http::Response> check_alias(const Services& services, const Call& call) {
+Answer check_alias(const Services& services, const Call& call) {
   if (call.query.text("alias").empty()) return invalid("alias", "alias is required.");
   const Status free = services.creator.check_alias(call.principal, call.query.text("alias"), call.query.text("domain"));
   if (!free && free.error().field != "custom_alias") return free.error();

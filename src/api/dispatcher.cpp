@@ -7,7 +7,6 @@
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "http/problem.hpp"
-#include "model/code.hpp"
 
 namespace curto::api {
 namespace {
@@ -64,14 +63,14 @@ struct Dispatcher::Pending {
   std::string body;
   std::chrono::steady_clock::time_point checked_at = std::chrono::steady_clock::now();
 
-  void reply(Result<http::Response> result) const {
+  void reply(Answer result) const {
     const CallMeter::Scope scope(*meter);
     call->respond(result ? std::move(*result) : http::problem(result.error()));
   }
 };
 
-Dispatcher::Dispatcher(Endpoints endpoints, KeyService& keys, WorkerPool& pool, http::Recorder& recorder,
-                       std::function<bool()> should_yield, LoginService* logins)
+Dispatcher::Dispatcher(Endpoints endpoints, KeyService& keys, LoginService& logins, WorkerPool& pool,
+                       http::Recorder& recorder, std::function<bool()> should_yield)
     : endpoints_(std::move(endpoints)),
       keys_(keys),
       logins_(logins),
@@ -109,7 +108,7 @@ void Dispatcher::handle(std::string_view path, const http::Request& request, htt
     return exchange.send(http::problem(405, "This path takes only " + allowed + ".").add_header("Allow", allowed));
   }
   if (const auto* instant = std::get_if<InstantHandler>(&endpoint->handler)) return exchange.send((*instant)());
-  const Result<Caller> caller = read_caller(request, endpoint->access, on_default_domain && logins_ != nullptr);
+  const Result<Caller> caller = read_caller(request, endpoint->access, on_default_domain);
   if (!caller) return exchange.send(http::problem(caller.error()));
   if (const Status fit = endpoint->own_check ? endpoint->own_check(request) : Status{}; !fit)
     return exchange.send(http::problem(fit.error()));
@@ -131,7 +130,7 @@ Result<Principal> Dispatcher::identify(const Pending& pending) {
   const Result<Caller> caller = read_caller(pending.call->request(), access, /*takes_logins=*/true);
   if (!caller) return caller.error();
   if (!caller->key.empty()) return keys_.authenticate(caller->key);
-  return logins_->authenticate(caller->login, access == Access::workspace ? caller->workspace : kNoWorkspace);
+  return logins_.authenticate(caller->login, access == Access::workspace ? caller->workspace : kNoWorkspace);
 }
 
 void Dispatcher::authenticate(const std::shared_ptr<Pending>& pending, const Caller& caller) {
@@ -181,8 +180,8 @@ void Dispatcher::run(const std::shared_ptr<Pending>& pending) {
   const http::Request& request = pending->call->request();
   Result<http::Query> query = read_query(pending->endpoint, request.query);
   if (!query) return pending->reply(query.error());
-  Call call{request,           std::move(pending->principal), {},
-            std::move(*query), std::move(pending->body),      std::move(pending->parameters)};
+  Call call{request, std::move(pending->principal), std::move(*query), std::move(pending->body),
+            std::move(pending->parameters)};
   call.principal.address = request.client;
   if (pending->endpoint.reads_own_body) {
     call.upload = {pending->call, [this, pending] {
@@ -190,13 +189,9 @@ void Dispatcher::run(const std::shared_ptr<Pending>& pending) {
                      return again ? check_access(pending->endpoint, *again, pending->picked) : again.error();
                    }};
   }
-  for (const auto& [name, raw] : call.parameters) {
-    // Text that cannot be a code is looked for as the empty one, which no link has.
-    if (name == "code" && !decode_code(raw, call.code)) call.code.clear();
-  }
   if (const auto* handler = std::get_if<Handler>(&pending->endpoint.handler)) return pending->reply((*handler)(call));
-  std::get<LateHandler>(pending->endpoint.handler)(
-      call, [pending](Result<http::Response> result) { pending->reply(std::move(result)); });
+  std::get<LateHandler>(pending->endpoint.handler)(call,
+                                                   [pending](Answer result) { pending->reply(std::move(result)); });
 }
 
 }  // namespace curto::api

@@ -18,16 +18,14 @@ namespace curto::api {
 class Dispatcher {
  public:
   // While `should_yield` holds, calls get 503, which leaves the stores to the redirects.
-  // Without `logins`, only keys count.
-  Dispatcher(Endpoints endpoints, KeyService& keys, WorkerPool& pool, http::Recorder& recorder,
-             std::function<bool()> should_yield, LoginService* logins = nullptr);
+  Dispatcher(Endpoints endpoints, KeyService& keys, LoginService& logins, WorkerPool& pool, http::Recorder& recorder,
+             std::function<bool()> should_yield);
 
   // Whether `path` is the API's, whether or not it has an endpoint there. Such a path is never a code.
   [[nodiscard]] static bool owns(std::string_view path);
 
   // Logins exist only on the default domain.
-  void handle(std::string_view path, const http::Request& request, http::Exchange& exchange,
-              bool on_default_domain = true);
+  void handle(std::string_view path, const http::Request& request, http::Exchange& exchange, bool on_default_domain);
 
  private:
   struct Pending;
@@ -43,7 +41,7 @@ class Dispatcher {
 
   Endpoints endpoints_;
   KeyService& keys_;
-  LoginService* logins_;
+  LoginService& logins_;
   WorkerPool& pool_;
   http::Recorder& recorder_;
   std::function<bool()> should_yield_;

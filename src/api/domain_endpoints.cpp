@@ -33,8 +33,8 @@ json::object entry_json(const DomainServices& services, const Principal& princip
   return out;
 }
 
-Result<http::Response> show_domain(const DomainServices& services, const Principal& principal,
-                                   const Result<DomainEntry>& entry, int status = 200) {
+Answer show_domain(const DomainServices& services, const Principal& principal, const Result<DomainEntry>& entry,
+                   int status = 200) {
   if (!entry) return entry.error();
   return json_response(status, entry_json(services, principal, *entry));
 }
@@ -47,7 +47,7 @@ DomainInput read_domain(Fields& fields) {
   return {fields.boolean("shared"), url("root_url"), url("not_found_url")};
 }
 
-Result<http::Response> list_domains(DomainServices& services, const Call& call) {
+Answer list_domains(DomainServices& services, const Call& call) {
   const Result<std::int64_t> limit = call.query.integer("limit", 200, 1, 1000);
   if (!limit) return limit.error();
   const Result<DomainPage> page =
@@ -55,37 +55,31 @@ Result<http::Response> list_domains(DomainServices& services, const Call& call) 
   if (!page) return page.error();
   json::array items;
   for (const DomainEntry& entry : page->entries) items.push_back(entry_json(services, call.principal, entry));
-  return json_response(200,
-                       json::object{{"items", std::move(items)}, {"next_cursor", text_or_null(page->next_cursor)}});
+  return page_response(std::move(items), page->next_cursor);
 }
 
-Result<http::Response> get_domain(DomainServices& services, const Call& call) {
+Answer get_domain(DomainServices& services, const Call& call) {
   return show_domain(services, call.principal, services.domains.get(call.principal, call.parameter("name")));
 }
 
-Result<http::Response> add(DomainServices& services, const Call& call) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Fields fields(*body);
+Answer add(DomainServices& services, const Call& call) {
+  Fields fields(parse_json(call.body));
   const std::string name = fields.text("name").value_or("");
   DomainInput input = read_domain(fields);
   if (const Status read = fields.finish(); !read) return read.error();
   return show_domain(services, call.principal, services.domains.add(call.principal, name, std::move(input)), 201);
 }
 
-Result<http::Response> edit_domain(DomainServices& services, const Call& call) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Fields fields(*body);
+Answer edit_domain(DomainServices& services, const Call& call) {
+  Fields fields(parse_json(call.body));
   DomainInput input = read_domain(fields);
   if (const Status read = fields.finish(); !read) return read.error();
   return show_domain(services, call.principal,
                      services.domains.edit(call.principal, call.parameter("name"), std::move(input)));
 }
 
-Result<http::Response> erase_domain(DomainServices& services, const Call& call) {
-  const Status removed = services.domains.remove(call.principal, call.parameter("name"));
-  return removed ? Result<http::Response>({.status = 204}) : removed.error();
+Answer erase_domain(DomainServices& services, const Call& call) {
+  return empty_response(services.domains.remove(call.principal, call.parameter("name")));
 }
 
 void verify(DomainServices& services, const Call& call, const Reply& reply) {
@@ -103,13 +97,13 @@ void verify(DomainServices& services, const Call& call, const Reply& reply) {
 
 void add_domain_endpoints(Endpoints& endpoints, DomainServices& services) {
   using http::Method;
-  const auto with = [&services](auto* handler) { return std::bind_front(handler, std::ref(services)); };
-  endpoints.push_back({Method::get, "/v1/domains", Role::viewer, {"limit", "cursor"}, Handler(with(list_domains))});
-  endpoints.push_back({Method::post, "/v1/domains", Role::editor, {}, Handler(with(add))});
-  endpoints.push_back({Method::get, "/v1/domains/{name}", Role::viewer, {}, Handler(with(get_domain))});
-  endpoints.push_back({Method::patch, "/v1/domains/{name}", Role::owner, {}, Handler(with(edit_domain))});
-  endpoints.push_back({Method::delete_, "/v1/domains/{name}", Role::owner, {}, Handler(with(erase_domain))});
-  endpoints.push_back({Method::post, "/v1/domains/{name}/verify", Role::editor, {}, LateHandler(with(verify))});
+  const LateHandler verifying = std::bind_front(verify, std::ref(services));
+  endpoints.push_back({Method::get, "/v1/domains", Role::viewer, {"limit", "cursor"}, with(services, list_domains)});
+  endpoints.push_back({Method::post, "/v1/domains", Role::editor, {}, with(services, add)});
+  endpoints.push_back({Method::get, "/v1/domains/{name}", Role::viewer, {}, with(services, get_domain)});
+  endpoints.push_back({Method::patch, "/v1/domains/{name}", Role::owner, {}, with(services, edit_domain)});
+  endpoints.push_back({Method::delete_, "/v1/domains/{name}", Role::owner, {}, with(services, erase_domain)});
+  endpoints.push_back({Method::post, "/v1/domains/{name}/verify", Role::editor, {}, verifying});
 }
 
 void add_tls_endpoints(Endpoints& endpoints, const DomainDirectory& directory) {

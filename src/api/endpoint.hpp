@@ -27,8 +27,6 @@ struct Upload {
 struct Call {
   const http::Request& request;
   Principal principal;
-  // The path's {code}, decoded.
-  std::string code;
   http::Query query;
   std::string body;
   http::PathParameters parameters;
@@ -40,14 +38,21 @@ struct Call {
   [[nodiscard]] std::int64_t id(std::string_view name = "id") const;
 };
 
+using Answer = Result<http::Response>;
 // Any thread may call it, once.
-using Reply = std::function<void(Result<http::Response>)>;
+using Reply = std::function<void(Answer)>;
 
 // Both run on the API's pool, and may block. The second may return before it replies.
-using Handler = std::function<Result<http::Response>(const Call&)>;
+using Handler = std::function<Answer(const Call&)>;
 using LateHandler = std::function<void(const Call&, Reply)>;
 // Runs on the event loop, with no key, so that it answers however busy the pool is.
 using InstantHandler = std::function<http::Response()>;
+
+// Binds a handler's first parameter to `context`, which must outlive it.
+template <typename Context>
+Handler with(std::type_identity_t<Context>& context, Answer (*handler)(Context&, const Call&)) {
+  return std::bind_front(handler, std::ref(context));
+}
 
 // Who may call an endpoint. For the last three, a body may have 16 KB instead of 8 MB, and the role is not looked at.
 enum class Access : std::uint8_t {

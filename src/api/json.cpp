@@ -4,6 +4,7 @@
 #include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "base/json_values.hpp"
 #include "base/text.hpp"
 
 namespace curto::api {
@@ -13,6 +14,7 @@ constexpr std::size_t kMaxDepth = 32;
 // A body of nothing but commas and digits would take twelve times its size.
 constexpr std::size_t kMaxParsedBytes = 24 * std::size_t{1024} * 1024;
 constexpr std::size_t kMaxShownNameBytes = 100;
+constexpr std::size_t kUsualFields = 16;
 
 class BoundedMemory final : public json::memory_resource {
  private:
@@ -62,15 +64,38 @@ http::Response json_response(int status, const json::value& value) {
   return http::make_response(status, "application/json", json::serialize(value));
 }
 
-http::Response page_response(json::array items, std::string_view next_cursor) {
+Result<http::Response> empty_response(const Status& done) {
+  if (!done) return done.error();
+  return http::Response{.status = 204};
+}
+
+http::Response items_response(json::array items) {
   json::value body(json::object_kind);
   body.get_object()["items"] = std::move(items);
-  body.get_object()["next_cursor"] = next_cursor.empty() ? nullptr : json::value(next_cursor);
   return json_response(200, body);
 }
 
-Fields::Fields(const json::value& value) : object_(value.if_object()) {
+http::Response page_response(json::array items, std::string_view next_cursor) {
+  json::value body(json::object_kind);
+  body.get_object()["items"] = std::move(items);
+  body.get_object()["next_cursor"] = text_or_null(next_cursor);
+  return json_response(200, body);
+}
+
+Fields::Fields(const json::value& value) { open(value); }
+
+Fields::Fields(Result<json::value>&& body) : body_(std::move(body)) {
+  if (body_) {
+    open(*body_);
+  } else {
+    refuse(body_.error());
+  }
+}
+
+void Fields::open(const json::value& value) {
+  object_ = value.if_object();
   if (object_ == nullptr) refuse(invalid("", "A JSON object is expected here."));
+  known_.reserve(kUsualFields);
 }
 
 bool Fields::is_null(std::string_view name) const {
@@ -78,11 +103,15 @@ bool Fields::is_null(std::string_view name) const {
   return value != nullptr && value->is_null();
 }
 
-const json::value* Fields::find(std::string_view name, json::kind kind, std::string_view described) {
+const json::value* Fields::any(std::string_view name) {
   known_.push_back(name);
   const json::value* const value = object_ == nullptr ? nullptr : object_->if_contains(name);
-  if (value == nullptr || value->is_null()) return nullptr;
-  if (value->kind() == kind) return value;
+  return value == nullptr || value->is_null() ? nullptr : value;
+}
+
+const json::value* Fields::find(std::string_view name, json::kind kind, std::string_view described) {
+  const json::value* const value = any(name);
+  if (value == nullptr || value->kind() == kind) return value;
   refuse(invalid(std::string(name), fmt::format("{} must be {}.", name, described)));
   return nullptr;
 }
@@ -90,6 +119,12 @@ const json::value* Fields::find(std::string_view name, json::kind kind, std::str
 std::optional<std::string> Fields::text(std::string_view name) {
   const json::value* const value = find(name, json::kind::string, "a string");
   return value == nullptr ? std::nullopt : std::optional(std::string(value->get_string().subview()));
+}
+
+std::string Fields::required(std::string_view name) {
+  std::optional<std::string> value = text(name);
+  if (!value && missing_.empty()) missing_ = name;
+  return std::move(value).value_or("");
 }
 
 std::optional<std::vector<std::string>> Fields::texts(std::string_view name) {
@@ -107,16 +142,13 @@ std::optional<std::vector<std::string>> Fields::texts(std::string_view name) {
 }
 
 std::optional<std::int64_t> Fields::integer(std::string_view name) {
+  const json::value* const value = any(name);
+  if (value == nullptr) return std::nullopt;
   // Some languages write every number with a point, as in 301.0.
-  if (const json::value* const given = object_ == nullptr ? nullptr : object_->if_contains(name)) {
-    boost::system::error_code inexact;
-    const auto whole = given->to_number<std::int64_t>(inexact);
-    if (!inexact) {
-      known_.push_back(name);
-      return whole;
-    }
-  }
-  find(name, json::kind::int64, "a whole number");
+  boost::system::error_code inexact;
+  const auto whole = value->to_number<std::int64_t>(inexact);
+  if (!inexact) return whole;
+  refuse(invalid(std::string(name), fmt::format("{} must be a whole number.", name)));
   return std::nullopt;
 }
 
@@ -146,7 +178,8 @@ Status Fields::finish() const {
     const std::string shown(name.size() <= kMaxShownNameBytes ? name : "(too long to show)");
     return invalid(shown, fmt::format("There is no field {}. The fields are {}.", shown, fmt::join(known_, ", ")));
   }
-  return {};
+  // Last, since a misspelt name is the likelier cause.
+  return missing_.empty() ? Status{} : invalid(std::string(missing_), fmt::format("{} is required.", missing_));
 }
 
 void Fields::refuse(Error error) {

@@ -4,25 +4,28 @@
 
 #include "api/link_json.hpp"
 #include "base/text.hpp"
+#include "model/registrable_domain.hpp"
 
 namespace curto::api {
 namespace {
 
 // In the order of LinkOrder.
 constexpr std::array<std::string_view, 3> kOrderNames{"newest", "oldest", "clicks"};
+constexpr std::array<std::string_view, 2> kTruthNames{"false", "true"};
 
-Result<http::Response> show(const Services& services, const Result<Link>& link) {
+Answer show(const Services& services, const Result<Link>& link) {
   if (!link) return link.error();
   return json_response(200, links_json(services, {&*link, 1}).front());
 }
 
 // A short URL that is pasted into the search stands for its code.
 std::string search_text(const Services& services, std::string_view text) {
-  const std::string base = services.url.text() + "/";
+  const std::string_view host = host_of(text);
+  const std::string base = services.url.short_url("", services.domains.is_own_host(host) ? host : "");
   return text.starts_with(base) ? percent_decode(text.substr(base.size())) : std::string(text);
 }
 
-Result<http::Response> list(const Services& services, const Call& call) {
+Answer list(const Services& services, const Call& call) {
   const http::Query& query = call.query;
   const Result<std::int64_t> limit = query.integer("limit", 50, 1, 1000);
   if (!limit) return limit.error();
@@ -30,13 +33,11 @@ Result<http::Response> list(const Services& services, const Call& call) {
   if (!status && !query.text("status").empty()) {
     return invalid("status", "status must be active, disabled, expired, taken_down or deleted.");
   }
-  const auto order =
-      query.text("sort").empty() ? LinkOrder::newest : parse_name<LinkOrder>(kOrderNames, query.text("sort"));
-  if (!order) return invalid("sort", "sort must be newest, oldest or clicks.");
-
+  const auto order = query.choice<LinkOrder>("sort", kOrderNames);
+  if (!order) return order.error();
   const std::optional<DomainId> domain = services.domains.find(query.text("domain"));
-  const std::string_view mine = query.text("mine");
-  if (!mine.empty() && mine != "true" && mine != "false") return invalid("mine", "mine must be true or false.");
+  const auto mine = query.choice<bool>("mine", kTruthNames);
+  if (!mine) return mine.error();
   // No link is on a domain that is not known.
   if (!domain) return page_response({}, "");
 
@@ -45,38 +46,33 @@ Result<http::Response> list(const Services& services, const Call& call) {
                                             .tag = std::string(trim(query.text("tag"))),
                                             .status = status,
                                             .domain = query.text("domain").empty() ? std::nullopt : domain,
-                                            .mine = mine == "true",
-                                            .order = *order,
+                                            .mine = mine->value_or(false),
+                                            .order = order->value_or(LinkOrder::newest),
                                             .limit = static_cast<std::size_t>(*limit),
                                             .cursor = std::string(query.text("cursor"))});
   if (!page) return page.error();
   return page_response(links_json(services, page->links, page->clicks), page->next_cursor);
 }
 
-Result<http::Response> get(const Services& services, const Call& call) {
-  const Result<LinkName> name = named_link(services, call);
-  return name ? show(services, services.finder.get(call.principal, *name)) : name.error();
-}
+Answer get(const Services& services, const Call& call) { return show(services, find_named_link(services, call)); }
 
-Result<http::Response> edit(const Services& services, const Call& call) {
+Answer edit(const Services& services, const Call& call) {
   const Result<LinkName> name = named_link(services, call);
   if (!name) return name.error();
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Result<LinkEdit> changes = read_link_edit(*body);
+  Fields fields(parse_json(call.body));
+  Result<LinkEdit> changes = read_link_edit(fields);
   if (!changes) return changes.error();
   const Result<LinkEditor::Results> edited = services.editor.edit(call.principal, {&*name, 1}, std::move(*changes));
   return edited ? show(services, edited->front()) : edited.error();
 }
 
-Result<http::Response> erase(const Services& services, const Call& call) {
+Answer erase(const Services& services, const Call& call) {
   const Result<LinkName> name = named_link(services, call);
   if (!name) return name.error();
-  const LinkEditor::Results removed = services.editor.remove(call.principal, {&*name, 1});
-  return removed.front() ? Result<http::Response>({.status = 204}) : removed.front().error();
+  return empty_response(outcome(services.editor.remove(call.principal, {&*name, 1}).front()));
 }
 
-Result<http::Response> history(const Services& services, const Call& call) {
+Answer history(const Services& services, const Call& call) {
   const Result<LinkName> name = named_link(services, call);
   const Result<LinkHistory> found = name ? services.finder.history(call.principal, *name) : name.error();
   if (!found) return found.error();

@@ -11,7 +11,13 @@ constexpr std::size_t kMaxBulkItems = 1000;
 
 Result<LinkName> named_link(const Services& services, const Call& call) {
   const std::optional<DomainId> domain = services.domains.find(call.query.text("domain"));
-  return domain ? Result<LinkName>({*domain, call.code}) : no_such_link();
+  if (!domain) return no_such_link();
+  return to_link_name(*domain, call.parameter("code"));
+}
+
+Result<Link> find_named_link(const Services& services, const Call& call) {
+  const Result<LinkName> name = named_link(services, call);
+  return name ? services.finder.get(call.principal, *name) : name.error();
 }
 
 LinkName to_link_name(DomainId domain, std::string_view code) {
@@ -21,7 +27,7 @@ LinkName to_link_name(DomainId domain, std::string_view code) {
   return name;
 }
 
-Result<LinkInput> read_link_input(Fields& fields, const json::value& body) {
+Result<LinkInput> read_link_input(Fields& fields) {
   LinkInput input{
       .destination = fields.text("long_url"),
       .alias = fields.text("custom_alias"),
@@ -38,17 +44,16 @@ Result<LinkInput> read_link_input(Fields& fields, const json::value& body) {
   if (fields.is_null("title")) input.title.emplace();
   if (fields.is_null("tags")) input.tags.emplace();
   if (fields.is_null("rules")) input.rules.emplace();
-  if (fields.array("rules") != nullptr) {
-    Result<Rules> rules = parse_rules(body.at("rules"));
+  if (const json::value* const given = fields.any("rules")) {
+    Result<Rules> rules = parse_rules(*given);
     if (!rules) return rules.error();
     input.rules = std::move(*rules);
   }
   return input;
 }
 
-Result<LinkEdit> read_link_edit(const json::value& body) {
-  Fields fields(body);
-  Result<LinkInput> input = read_link_input(fields, body);
+Result<LinkEdit> read_link_edit(Fields& fields) {
+  Result<LinkInput> input = read_link_input(fields);
   if (!input) return input.error();
   const std::optional<std::string> status = fields.text("status");
   LinkEdit edit{.input = std::move(*input),
@@ -67,12 +72,6 @@ Status check_bulk_size(const json::array* items, const std::string& field) {
   if (items == nullptr) return invalid(field, field + " is required.");
   if (items->size() > kMaxBulkItems) return invalid(field, field + " has more than the limit of 1,000 links.");
   return {};
-}
-
-http::Response items_response(json::array items) {
-  json::value body(json::object_kind);
-  body.get_object()["items"] = std::move(items);
-  return json_response(200, body);
 }
 
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted) {

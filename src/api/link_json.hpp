@@ -11,8 +11,8 @@ namespace curto::api {
 
 // The link that the path's {code} and the query's `domain` name.
 Result<LinkName> named_link(const Services& services, const Call& call);
-
-// For a code that is given in a body.
+Result<Link> find_named_link(const Services& services, const Call& call);
+// For a code that is not percent-encoded.
 LinkName to_link_name(DomainId domain, std::string_view code);
 
 // Null clears a field.
@@ -23,12 +23,12 @@ Clearable<T> clearable(Fields& fields, std::string_view name, std::optional<T> (
 }
 
 // The fields that a create and an edit share.
-Result<LinkInput> read_link_input(Fields& fields, const json::value& body);
-Result<LinkEdit> read_link_edit(const json::value& body);
+Result<LinkInput> read_link_input(Fields& fields);
+// Reads all of `fields`, and finishes them.
+Result<LinkEdit> read_link_edit(Fields& fields);
 
 // `items` is a bulk call's array, or null if it is missing.
 Status check_bulk_size(const json::array* items, const std::string& field);
-http::Response items_response(json::array items);
 
 // `counted` is the link's clicks in the statistics, where they are known.
 json::object link_json(const Services& services, const Link& link, std::optional<std::int64_t> counted);

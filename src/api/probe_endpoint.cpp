@@ -25,7 +25,7 @@ json::object headers_json(const http::Request& request) {
   return shown;
 }
 
-Result<http::Response> probe(Database& database, const Call& call) {
+Answer probe(Database& database, const Call& call) {
   const Result<std::string> token = database.fetch(probe_token);
   if (!token) return token.error();
   if (sha256(call.request.header("x-probe-token")) != sha256(*token)) {
@@ -48,7 +48,7 @@ void add_probe_endpoint(Endpoints& endpoints, Database& database) {
   endpoints.push_back({.method = http::Method::get,
                        .path = "/health/probe",
                        .query = {"pad"},
-                       .handler = Handler(std::bind_front(probe, std::ref(database))),
+                       .handler = with(database, probe),
                        .access = Access::anyone});
 }
 

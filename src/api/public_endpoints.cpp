@@ -8,7 +8,7 @@ namespace {
 
 Error turned_off() { return not_found("Public shortening is turned off here."); }
 
-Result<http::Response> give_challenge(PublicShortener* shortener, const Call& call) {
+Answer give_challenge(PublicShortener* shortener, const Call& call) {
   Result<std::string> challenge = shortener == nullptr ? turned_off() : shortener->challenge(call.request.client);
   if (!challenge) return challenge.error();
   return http::make_response(200, "application/json", std::move(*challenge));
@@ -16,17 +16,14 @@ Result<http::Response> give_challenge(PublicShortener* shortener, const Call& ca
 
 void shorten(PublicShortener* shortener, const LinkFormatter& formatter, const Call& call, Reply reply) {
   if (shortener == nullptr) return reply(turned_off());
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return reply(body.error());
-  Fields fields(*body);
-  std::optional<std::string> destination = fields.text("long_url");
+  Fields fields(parse_json(call.body));
+  std::string destination = fields.required("long_url");
   const std::optional<std::string> answer = fields.text("altcha");
   if (const Status read = fields.finish(); !read) return reply(read.error());
-  if (!destination) return reply(invalid("long_url", "long_url is required."));
   if (!answer)
     return reply(invalid("altcha", "altcha is required: the answer to a challenge of /v1/public/challenge."));
 
-  shortener->shorten(call.principal, std::move(*destination), *answer,
+  shortener->shorten(call.principal, std::move(destination), *answer,
                      [&formatter, reply = std::move(reply)](const std::vector<Result<CreatedLink>>& results) {
                        if (!results.front()) return reply(results.front().error());
                        const Link& link = results.front()->link;

@@ -22,19 +22,17 @@ Answer list_entries(Reputation& reputation, const Call& call) {
 }
 
 Answer add_entry(Reputation& reputation, const Call& call) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Form form(*body);
-  const std::string list = form.required("list");
-  const std::string pattern = form.required("pattern");
-  const std::string note = form.text("note").value_or("");
-  if (const Status read = form.finish(); !read) return read.error();
+  Fields fields(parse_json(call.body));
+  const std::string list = fields.required("list");
+  const std::string pattern = fields.required("pattern");
+  const std::string note = fields.text("note").value_or("");
+  if (const Status read = fields.finish(); !read) return read.error();
   const Result<ListEntry> entry = reputation.lists.add(call.principal, list, pattern, note);
   return entry ? Answer(json_response(201, list_entry_json(*entry))) : entry.error();
 }
 
 Answer remove_entry(Reputation& reputation, const Call& call) {
-  return no_content(reputation.lists.remove(call.principal, call.id()));
+  return empty_response(reputation.lists.remove(call.principal, call.id()));
 }
 
 Answer show_sources(Reputation& reputation, const Call& /*call*/) {
@@ -57,11 +55,9 @@ Answer show_sources(Reputation& reputation, const Call& /*call*/) {
 }
 
 Answer look_up(Reputation& reputation, const Call& call) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Form form(*body);
-  const Result<Destination> destination = parse_destination(form.required("long_url"), /*allow_private=*/true);
-  if (const Status read = form.finish(); !read) return read.error();
+  Fields fields(parse_json(call.body));
+  const Result<Destination> destination = parse_destination(fields.required("long_url"), /*allow_private=*/true);
+  if (const Status read = fields.finish(); !read) return read.error();
   if (!destination) return destination.error();
   const Result<LocalLists> local = reputation.local_lists();
   if (!local) return local.error();
@@ -79,8 +75,7 @@ void add_reputation_endpoints(Endpoints& endpoints, Reputation& reputation) {
   using enum http::Method;
   const auto add = [&](http::Method method, std::string_view path, Answer (*handler)(Reputation&, const Call&),
                        std::vector<std::string_view> query = {}) {
-    endpoints.push_back({method, path, Role::operator_, std::move(query),
-                         Handler(std::bind_front(handler, std::ref(reputation))), Access::install});
+    endpoints.push_back({method, path, Role::operator_, std::move(query), with(reputation, handler), Access::install});
   };
   add(get, "/v1/reputation/entries", list_entries, {"list", "q", "limit", "cursor"});
   add(post, "/v1/reputation/entries", add_entry);

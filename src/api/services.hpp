@@ -26,8 +26,4 @@ struct Services {
   WorkerPool& pool;
 };
 
-inline Handler with(const Services& services, Result<http::Response> (*handler)(const Services&, const Call&)) {
-  return std::bind_front(handler, std::cref(services));
-}
-
 }  // namespace curto::api

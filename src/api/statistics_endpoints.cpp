@@ -10,6 +10,8 @@
 namespace curto::api {
 namespace {
 
+constexpr std::array<std::string_view, 2> kSeriesNames{"clicks", "uniques"};
+
 // What every call here is asked about.
 struct Question {
   Scope scope;
@@ -24,24 +26,21 @@ Result<Question> read_question(const Services& services, const Call& call) {
   if (!to) return to.error();
   if (call.parameters.empty()) return Question{{call.principal.workspace}, {*from, *to}};
 
-  const Result<LinkName> name = named_link(services, call);
-  const Result<Link> link = name ? services.finder.get(call.principal, *name) : name.error();
+  const Result<Link> link = find_named_link(services, call);
   if (!link) return link.error();
   return Question{{link->workspace, link->id}, {*from, *to}, link->imported_clicks};
 }
 
-Result<http::Response> report(const Services& services, const Call& call, const Question& question) {
+Answer report(const Services& services, const Call& call, const Question& question) {
+  const auto interval = call.query.choice<Interval>("interval", kIntervalNames);
+  if (!interval) return interval.error();
+  const auto with_uniques = call.query.choice<bool>("series", kSeriesNames);
+  if (!with_uniques) return with_uniques.error();
   ReportQuery query{question.scope, question.period};
-  if (const std::string_view name = call.query.text("interval"); !name.empty()) {
-    const auto interval = parse_name<Interval>(kIntervalNames, name);
-    if (!interval) return invalid("interval", "interval must be minute, hour or day.");
-    query.interval = *interval;
-  }
+  query.interval = interval->value_or(query.interval);
+  query.series_uniques = with_uniques->value_or(false);
   if (!call.query.text("tz").empty()) query.zone = call.query.text("tz");
-  const std::string_view series = call.query.text("series");
-  query.series_uniques = series == "uniques";
-  if (!series.empty() && series != "clicks" && !query.series_uniques)
-    return invalid("series", "series must be clicks or uniques.");
+
   const Result<Report> answer = services.statistics.report(query);
   if (!answer) return answer.error();
   json::object body = report_json(*answer);
@@ -67,7 +66,7 @@ Result<Totals> add_up(const Services& services, const Call& call, const Question
   return services.statistics.sum_of_links(question.scope.workspace, *links, question.period);
 }
 
-Result<http::Response> totals(const Services& services, const Call& call, const Question& question) {
+Answer totals(const Services& services, const Call& call, const Question& question) {
   const Result<Totals> answer = add_up(services, call, question);
   if (!answer) return answer.error();
   return json_response(200, totals_json(*answer));
@@ -76,7 +75,7 @@ Result<http::Response> totals(const Services& services, const Call& call, const 
 constexpr std::size_t kSpareLeaders = 5;
 constexpr std::size_t kMostLeaders = 2000;
 
-Result<http::Response> top_links(const Services& services, const Call& call, const Question& question) {
+Answer top_links(const Services& services, const Call& call, const Question& question) {
   const Result<std::int64_t> limit = call.query.integer("limit", 10, 1, 100);
   if (!limit) return limit.error();
   Result<TopLinks> top = TopLinks{};
@@ -102,7 +101,7 @@ Result<http::Response> top_links(const Services& services, const Call& call, con
   return json_response(200, std::move(body));
 }
 
-Result<http::Response> raw_clicks(const Services& services, const Call& call, const Question& question) {
+Answer raw_clicks(const Services& services, const Call& call, const Question& question) {
   Result<RawClicks> clicks = services.statistics.raw_clicks(question.scope, question.period);
   if (!clicks) return clicks.error();
   http::Response response = http::make_response(200, "text/csv; charset=utf-8", "");

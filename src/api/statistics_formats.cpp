@@ -3,13 +3,12 @@
 #include <map>
 
 #include "base/csv.hpp"
+#include "base/json_values.hpp"
 
 namespace curto::api {
 namespace {
 
 constexpr ByDimension<std::string_view> kBreakdownNames{"countries", "devices", "browsers", "systems", "referrers"};
-
-json::value time_or_null(const std::optional<Time>& time) { return time ? json::value(format_time(*time)) : nullptr; }
 
 json::object count_json(std::string_view label, std::string_view text, std::int64_t clicks) {
   json::object out(2);

@@ -8,14 +8,11 @@ namespace curto::api {
 namespace {
 
 Status start_fetch(TitleFetcher& titles, CallLimiter& limiter, const Call& call, const Reply& reply) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Fields fields(*body);
-  const std::optional<std::string> url = fields.text("long_url");
+  Fields fields(parse_json(call.body));
+  const std::string url = fields.required("long_url");
   if (Status read = fields.finish(); !read) return read;
-  if (!url) return invalid("long_url", "long_url is required.");
   if (Status admitted = limiter.admit(call.principal.workspace, call.request.received); !admitted) return admitted;
-  return titles.fetch(*url, [reply](const FetchedTitle& fetched) {
+  return titles.fetch(url, [reply](const FetchedTitle& fetched) {
     reply(json_response(
         200, json::object{{"title", text_or_null(fetched.title)}, {"problem", text_or_null(fetched.problem)}}));
   });

@@ -2,7 +2,6 @@
 
 #include "api/json.hpp"
 #include "base/json_values.hpp"
-#include "base/text.hpp"
 
 namespace curto::api {
 namespace {
@@ -36,12 +35,12 @@ json::object to_json(const Delivery& delivery) {
 }
 
 template <typename T>
-Result<http::Response> show_webhook(int status, const Result<T>& thing) {
+Answer show_webhook(int status, const Result<T>& thing) {
   if (!thing) return thing.error();
   return json_response(status, to_json(*thing));
 }
 
-Result<http::Response> show_with_secret(int status, const Result<Webhook>& webhook) {
+Answer show_with_secret(int status, const Result<Webhook>& webhook) {
   if (!webhook) return webhook.error();
   json::object out = to_json(*webhook);
   out["secret"] = format_webhook_secret(webhook->secret);
@@ -49,9 +48,7 @@ Result<http::Response> show_with_secret(int status, const Result<Webhook>& webho
 }
 
 Result<WebhookInput> read_webhook(const Call& call) {
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Fields fields(*body);
+  Fields fields(parse_json(call.body));
   WebhookInput input{fields.text("url"), fields.text("description"), fields.texts("events")};
   if (call.request.method == http::Method::patch) input.enabled = fields.boolean("enabled");
   if (const Status read = fields.finish(); !read) return read.error();
@@ -60,60 +57,57 @@ Result<WebhookInput> read_webhook(const Call& call) {
   return input;
 }
 
-Result<http::Response> list_webhooks(WebhookService& webhooks, const Call& call) {
+Answer list_webhooks(WebhookService& webhooks, const Call& call) {
   const Result<std::vector<Webhook>> all = webhooks.list(call.principal);
   if (!all) return all.error();
   json::array items;
   for (const Webhook& webhook : *all) items.push_back(to_json(webhook));
-  return json_response(200, json::object{{"items", std::move(items)}});
+  return items_response(std::move(items));
 }
 
-Result<http::Response> create(WebhookService& webhooks, const Call& call) {
+Answer create(WebhookService& webhooks, const Call& call) {
   const Result<WebhookInput> input = read_webhook(call);
   return input ? show_with_secret(201, webhooks.create(call.principal, *input)) : input.error();
 }
 
-Result<http::Response> get_webhook(WebhookService& webhooks, const Call& call) {
+Answer get_webhook(WebhookService& webhooks, const Call& call) {
   return show_webhook(200, webhooks.get(call.principal, call.id()));
 }
 
-Result<http::Response> edit_webhook(WebhookService& webhooks, const Call& call) {
+Answer edit_webhook(WebhookService& webhooks, const Call& call) {
   const Result<WebhookInput> input = read_webhook(call);
   return input ? show_webhook(200, webhooks.edit(call.principal, call.id(), *input)) : input.error();
 }
 
-Result<http::Response> erase_webhook(WebhookService& webhooks, const Call& call) {
-  const Status removed = webhooks.remove(call.principal, call.id());
-  return removed ? Result<http::Response>({.status = 204}) : removed.error();
+Answer erase_webhook(WebhookService& webhooks, const Call& call) {
+  return empty_response(webhooks.remove(call.principal, call.id()));
 }
 
-Result<http::Response> rotate(WebhookService& webhooks, const Call& call) {
+Answer rotate(WebhookService& webhooks, const Call& call) {
   return show_with_secret(200, webhooks.rotate_secret(call.principal, call.id()));
 }
 
-Result<http::Response> ping(WebhookService& webhooks, const Call& call) {
+Answer ping(WebhookService& webhooks, const Call& call) {
   return show_webhook(202, webhooks.ping(call.principal, call.id()));
 }
 
-Result<http::Response> list_deliveries(WebhookService& webhooks, const Call& call) {
+Answer list_deliveries(WebhookService& webhooks, const Call& call) {
   const Result<std::int64_t> limit = call.query.integer("limit", 50, 1, 200);
   if (!limit) return limit.error();
-  const auto status = parse_name<DeliveryStatus>(kDeliveryStatusNames, call.query.text("status"));
-  if (!status && !call.query.text("status").empty())
-    return invalid("status", "status must be pending, succeeded or failed.");
+  const auto status = call.query.choice<DeliveryStatus>("status", kDeliveryStatusNames);
+  if (!status) return status.error();
   const auto size = static_cast<std::size_t>(*limit);
   Result<std::vector<Delivery>> found =
-      webhooks.deliveries(call.principal, call.id(), status, call.query.text("cursor"), size + 1);
+      webhooks.deliveries(call.principal, call.id(), *status, call.query.text("cursor"), size + 1);
   if (!found) return found.error();
   const bool more = found->size() > size;
   if (more) found->pop_back();
   json::array items;
   for (const Delivery& delivery : *found) items.push_back(to_json(delivery));
-  return json_response(
-      200, json::object{{"items", std::move(items)}, {"next_cursor", text_or_null(more ? found->back().id : "")}});
+  return page_response(std::move(items), more ? found->back().id : "");
 }
 
-Result<http::Response> get_delivery(WebhookService& webhooks, const Call& call) {
+Answer get_delivery(WebhookService& webhooks, const Call& call) {
   const Result<Delivery> delivery = webhooks.delivery(call.principal, call.id(), call.parameter("delivery"));
   if (!delivery) return delivery.error();
   json::object out = to_json(*delivery);
@@ -121,7 +115,7 @@ Result<http::Response> get_delivery(WebhookService& webhooks, const Call& call) 
   return json_response(200, out);
 }
 
-Result<http::Response> retry(WebhookService& webhooks, const Call& call) {
+Answer retry(WebhookService& webhooks, const Call& call) {
   return show_webhook(202, webhooks.retry(call.principal, call.id(), call.parameter("delivery")));
 }
 
@@ -130,8 +124,7 @@ Result<http::Response> retry(WebhookService& webhooks, const Call& call) {
 void add_webhook_endpoints(Endpoints& endpoints, WebhookService& webhooks) {
   using http::Method;
   const auto add = [&](Method method, std::string_view path, auto* handler, std::vector<std::string_view> query = {}) {
-    endpoints.push_back(
-        {method, path, Role::owner, std::move(query), Handler(std::bind_front(handler, std::ref(webhooks)))});
+    endpoints.push_back({method, path, Role::owner, std::move(query), with(webhooks, handler)});
   };
   add(Method::get, "/v1/webhooks", list_webhooks);
   add(Method::post, "/v1/webhooks", create);

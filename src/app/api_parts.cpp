@@ -10,6 +10,7 @@
 #include "api/qr_endpoints.hpp"
 #include "api/reputation_endpoints.hpp"
 #include "api/statistics_endpoints.hpp"
+#include "api/tag_endpoints.hpp"
 #include "app/import_parts.hpp"
 
 namespace curto {
@@ -29,15 +30,14 @@ ApiParts::ApiParts(const Needs& needs)
                 needs.writes.tags,
                 needs.statistics,
                 needs.pool},
-      peers_{services_, needs.accounts.keys,
-             DomainService(primary_, needs.domains, needs.url, needs.settings.allow_private_destinations, needs.clock),
-             primary_} {}
+      peers_{services_, needs.accounts.keys, needs.domain_service, primary_} {}
 
 Status ApiParts::add_endpoints(api::Endpoints& endpoints) {
   WritePath& writes = needs_.writes;
   api::add_create_endpoints(endpoints, services_);
   api::add_link_endpoints(endpoints, services_);
   api::add_bulk_endpoints(endpoints, services_);
+  api::add_tag_endpoints(endpoints, services_);
   moderation_.emplace(primary_, writes, services_, endpoints);
   api::add_import_endpoints(endpoints,
                             import_parts(needs_.url, needs_.stores, needs_.domains, needs_.accounts.policies, writes,

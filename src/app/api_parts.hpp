@@ -19,6 +19,7 @@ class ApiParts {
     const Stores& stores;
     const Clock& clock;
     DomainDirectory& domains;
+    DomainService& domain_service;
     AccountParts& accounts;
     WritePath& writes;
     Statistics& statistics;

@@ -9,13 +9,13 @@ constexpr std::size_t kLookupQueueLimit = 20;
 }  // namespace
 
 DomainParts::DomainParts(const Settings& settings, const PublicUrl& url, const Stores& stores,
-                         DomainDirectory& directory, const Clock& clock, api::Endpoints& endpoints)
-    : service_(*stores.for_queries, directory, url, settings.allow_private_destinations, clock),
+                         DomainDirectory& directory, const Clock& clock)
+    : directory_(directory),
+      service_(*stores.for_queries, directory, url, settings.allow_private_destinations, clock),
       prover_(*stores.for_queries, directory, settings.dns_resolver, clock) {
-  api::add_tls_endpoints(endpoints, directory);
   if (settings.roles.api) {
     lookups_.emplace("dns", Priority::background, kLookupThreads, kLookupQueueLimit);
-    api::add_domain_endpoints(endpoints, services_.emplace(url, service_, prover_, *lookups_));
+    services_.emplace(url, service_, prover_, *lookups_);
   }
   if (settings.roles.worker) {
     checking_.emplace("Domain claims", std::chrono::seconds(1), [this, &stores, &clock] {
@@ -23,6 +23,11 @@ DomainParts::DomainParts(const Settings& settings, const PublicUrl& url, const S
       return !cleared || *cleared ? cleared : prover_.check_next();
     });
   }
+}
+
+void DomainParts::add_endpoints(api::Endpoints& endpoints) {
+  api::add_tls_endpoints(endpoints, directory_);
+  if (services_) api::add_domain_endpoints(endpoints, *services_);
 }
 
 }  // namespace curto

@@ -12,9 +12,13 @@ namespace curto {
 class DomainParts {
  public:
   DomainParts(const Settings& settings, const PublicUrl& url, const Stores& stores, DomainDirectory& directory,
-              const Clock& clock, api::Endpoints& endpoints);
+              const Clock& clock);
+
+  void add_endpoints(api::Endpoints& endpoints);
+  DomainService& service() { return service_; }
 
  private:
+  const DomainDirectory& directory_;
   DomainService service_;
   DomainProver prover_;
   std::optional<api::DomainServices> services_;

@@ -54,23 +54,27 @@ Status Node::start_roles() {
   if (settings_.backup_every > Duration::zero()) {
     if (Status here = transfer::check_on_one_machine(settings_, "backup.every"); !here) return here;
   }
-  if (Status started = settings_.roles.api || settings_.roles.worker ? start_writes() : Status{}; !started)
-    return started;
-  if (settings_.roles.worker) start_worker();
-  if (Status started = settings_.roles.redirect ? start_screen() : Status{}; !started) return started;
+  const Roles& roles = settings_.roles;
+  if (Status started = roles.api || roles.worker ? start_writes() : Status{}; !started) return started;
+  if (roles.worker) start_worker();
+  if (Status started = roles.redirect ? start_screen() : Status{}; !started) return started;
+  domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), clock_);
+  return start_dispatcher();
+}
 
+// Endpoints are tried in order, so those that make links come first.
+Status Node::start_dispatcher() {
   api::Endpoints endpoints;
   if (Status started = settings_.roles.api ? start_api(endpoints) : Status{}; !started) return started;
-  domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), clock_, endpoints);
+  domain_parts_.value().add_endpoints(endpoints);
   fetch_parts_.emplace(settings_, stores_, *analytics_, LinkFormatter(url_, read_path_.domains()), clock_, endpoints);
   api::add_probe_endpoint(endpoints, *stores_.for_queries);
   const CdnParts::Needs cdn_needs{settings_, url_, stores_, read_path_.domains(), *analytics_, clock_};
   if (Status started = cdn_parts_.start(cdn_needs, endpoints); !started) return started;
   monitoring_->add_endpoints(endpoints);
   api::add_node_endpoints(endpoints, [this] { return !stopping_ && read_path_.is_ready(); });
-  dispatcher_.emplace(
-      std::move(endpoints), accounts_.keys, api_pool_, monitoring_->recorder(),
-      [this] { return read_path_.is_congested(); }, &accounts_.logins);
+  dispatcher_.emplace(std::move(endpoints), accounts_.keys, accounts_.logins, api_pool_, monitoring_->recorder(),
+                      [this] { return read_path_.is_congested(); });
   return {};
 }
 
@@ -98,8 +102,8 @@ Status Node::start_screen() {
 }
 
 Status Node::start_api(api::Endpoints& endpoints) {
-  api_.emplace(ApiParts::Needs{settings_, url_, stores_, clock_, read_path_.domains(), accounts_, *write_path_,
-                               analytics_->statistics(), api_pool_});
+  api_.emplace(ApiParts::Needs{settings_, url_, stores_, clock_, read_path_.domains(), domain_parts_.value().service(),
+                               accounts_, *write_path_, analytics_->statistics(), api_pool_});
   const Status added = api_->add_endpoints(endpoints);
   return added ? limits_.add_endpoints(endpoints, *write_path_, accounts_.keys, *stores_.for_queries) : added;
 }

@@ -48,6 +48,7 @@ class Node {
   void start_worker();
   Status start_screen();
   Status start_api(api::Endpoints& endpoints);
+  Status start_dispatcher();
 
   const Settings& settings_;
   const PublicUrl& url_;
@@ -64,8 +65,8 @@ class Node {
   LimitParts limits_{settings_, clock_};
   std::optional<WritePath> write_path_;
   ScreenParts screen_parts_;
-  std::optional<ApiParts> api_;
   std::optional<DomainParts> domain_parts_;
+  std::optional<ApiParts> api_;
   std::optional<FetchParts> fetch_parts_;
   CdnParts cdn_parts_;
   std::optional<api::Dispatcher> dispatcher_;

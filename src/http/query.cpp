@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-
 namespace curto::http {
 namespace {
 
@@ -55,6 +53,11 @@ Result<std::optional<Time>> Query::time(std::string_view name) const {
   const Result<Time> parsed = parse_time(value, name);
   if (!parsed) return parsed.error();
   return std::optional(*parsed);
+}
+
+Error Query::not_one_of(std::string_view name, std::span<const std::string_view> names) {
+  return invalid(std::string(name), fmt::format("{} must be {} or {}.", name,
+                                                fmt::join(names.first(names.size() - 1), ", "), names.back()));
 }
 
 }  // namespace curto::http

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/result.hpp"
+#include "base/text.hpp"
 #include "base/time.hpp"
 
 namespace curto::http {
@@ -25,7 +26,18 @@ class Query {
                                              std::int64_t most) const;
   [[nodiscard]] Result<std::optional<Time>> time(std::string_view name) const;
 
+  // The enumerator whose place in `names` has the value. Any other value is refused.
+  template <typename Enum>
+  [[nodiscard]] Result<std::optional<Enum>> choice(std::string_view name,
+                                                   std::span<const std::string_view> names) const {
+    const std::optional<Enum> found = parse_name<Enum>(names, text(name));
+    if (found || text(name).empty()) return found;
+    return not_one_of(name, names);
+  }
+
  private:
+  static Error not_one_of(std::string_view name, std::span<const std::string_view> names);
+
   std::vector<std::pair<std::string, std::string>> pairs_;
 };
 

@@ -28,7 +28,7 @@ const names = async (api) => (await api.expect(200, "GET", "/v1/domains")).items
 const ask = async (server, name) => (await server.api().get(`/v1/tls/ask?domain=${name}`)).status;
 const createOnGo = (api, alias) => api.post("/v1/links", { long_url: HOME, domain: GO, custom_alias: alias });
 
-test("J1: the same code on two domains is two links", async (t) => {
+test("the same code on two domains is two links", async (t) => {
   const { api, server } = await start(t);
   assert.equal((await add(api)).status, "active");
   await api.create({ custom_alias: "menu", long_url: `${HOME}default` });
@@ -36,6 +36,8 @@ test("J1: the same code on two domains is two links", async (t) => {
   assert.deepEqual([link.short_url, link.domain], [`https://${GO}/menu`, GO]);
   for (const host of [GO, "GO.Example.ORG:443", `${GO}.`])
     assert.equal(await server.follow("/menu", { host }), `${HOME}go`);
+
+  assert.ok((await api.list({ q: link.short_url })).some(({ domain }) => domain === GO));
 
   const path = `/v1/links/menu?domain=${GO}`;
   await eventually(async () => assert.equal((await api.get(path)).body.clicks, 3));
@@ -48,7 +50,7 @@ test("J1: the same code on two domains is two links", async (t) => {
     assert.equal(await server.follow("/menu", { host }), `${HOME}default`);
 });
 
-test("J3: a password form on a custom domain posts to that domain", async (t) => {
+test("a password form on a custom domain posts to that domain", async (t) => {
   const { api, server } = await start(t);
   await add(api);
   await api.create({ custom_alias: "menu", long_url: `${HOME}default` });
@@ -61,7 +63,7 @@ test("J3: a password form on a custom domain posts to that domain", async (t) =>
   assert.deepEqual([reply.status, reply.headers.location], [303, `${HOME}secret`]);
 });
 
-test("F3: the path of the setting url holds on a custom domain", async (t) => {
+test("the path of the setting url holds on a custom domain", async (t) => {
   const { api, server } = await start(t, { url: "https://s.example.org/s" });
   await add(api);
   assert.equal((await createOnGo(api, "menu")).body.short_url, `https://${GO}/s/menu`);
@@ -78,7 +80,7 @@ test("neither the server nor a command starts with the setting url on a custom d
   }
 });
 
-test("K1: no link and no landing leads to a custom domain", async (t) => {
+test("no link and no landing leads to a custom domain", async (t) => {
   const { api, owner } = await start(t);
   await add(api);
   const other = await owner("other");
