@@ -56,6 +56,15 @@ void add_options(CLI::App& app, const commands::Command& command, commands::Argu
   }
 }
 
+// For a command line that names none.
+std::string list_commands(const CLI::App* app, const CLI::Error& fault) {
+  std::string text = fmt::format("{}. The commands are:\n", fault.what());
+  for (const CLI::App* command : app->get_subcommands({})) {
+    text += fmt::format("  {:10}{}\n", command->get_name(), command->get_description());
+  }
+  return text + "Run with --help for more information.\n";
+}
+
 ExitStatus run(int argc, char** argv) {
   CLI::App app("curto: a URL shortener.", "curto");
   app.set_version_flag("--version", "curto " CURTO_VERSION);
@@ -84,6 +93,7 @@ ExitStatus run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& fault) {
+    if (app.get_subcommands().empty()) app.failure_message(list_commands);
     return app.exit(fault) == 0 ? ExitStatus::done : ExitStatus::bad_usage;
   }
   const Result<Settings> settings = load_settings(flags, read_environment());

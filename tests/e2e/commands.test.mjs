@@ -32,7 +32,8 @@ test("a command that is refused says why, and prints no result", async (t) => {
     [["shorten"], /URL/],
     [["key", "create", "--role", "king"], /role/],
     [["key", "create", "--workspace", "a\nb"], /control/],
-    [["shrink"], /shrink|command/],
+    [["shrink"], /The commands are:.* shorten /s],
+    [[], /The commands are:.* serve /s],
   ]) {
     const { status, stdout, stderr } = await install.run(args);
     assert.notEqual(status, 0);

@@ -54,7 +54,11 @@ void greet(const Settings& settings, const PublicUrl& url, const Endpoint& endpo
   const std::string store = settings.database.empty() ? settings.data.string() : "PostgreSQL";
   log::info("curto {} keeps its links in {} (schema version {}).", CURTO_VERSION, store, node.schema_version());
   const auto token = settings.roles.api ? node.entrance().new_setup_token() : std::optional<std::string>{};
-  if (token && *token) log::info("Open {}/admin/setup#{} to make the first account.", url.text(), **token);
+  if (token && *token) {
+    log::info("Open {}/admin/setup#{} to make the first account.", url.text(), **token);
+  } else if (settings.roles.api) {
+    log::info("The dashboard is at {}/admin/", url.text());
+  }
   log::info("Listening on {}. Short links start with {}/", endpoint.to_string(), url.text());
 }
 
