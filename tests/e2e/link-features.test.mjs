@@ -88,7 +88,7 @@ test("a password is part of an idempotent request, and is never reused", async (
   assertProblem(await api.post("/v1/links", { long_url: SECRET, password: "" }), 422, { field: "password" });
 });
 
-test("D3: bots do not spend a click limit, and a used-up link is expired", async (t) => {
+test("bots do not spend a click limit, and a used-up link is expired", async (t) => {
   const { api, server } = await startCurto(t);
   await api.create({ long_url: SECRET, custom_alias: "once", max_clicks: 1, redirect_type: 301 });
   for (const reply of await automaticVisits(server, "/once")) assertHidden(reply, 200);
@@ -107,7 +107,7 @@ test("D3: bots do not spend a click limit, and a used-up link is expired", async
   assertHidden(await submit(server, "/once", {}, BOT), 404);
 });
 
-test("H3: a limit of 5, raced by 50 visitors over two nodes, gives five redirects", async (t) => {
+test("a limit of 5, raced by 50 visitors over two nodes, gives five redirects", async (t) => {
   const { api, server, install } = await startCurto(t);
   const nodes = [server, await install.serve()];
   for (let round = 0; round < 3; round++) {

@@ -12,7 +12,7 @@ function decode(install, { headers, bytes }) {
   return execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", file], { encoding: "utf8" }).trim();
 }
 
-test("J2: a QR code holds the public short URL, however it was asked for", async (t) => {
+test("a QR code holds the public short URL, however it was asked for", async (t) => {
   const { api, install } = await startCurto(t, { url: "https://s.example.org" });
   await api.expect(201, "POST", "/v1/domains", { name: "go.example.org" });
   const first = await api.create({ custom_alias: "first" });

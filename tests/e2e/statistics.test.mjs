@@ -61,7 +61,7 @@ test("a report has every dimension, for a link and for its workspace, and for no
   assert.equal((await stranger.get("/v1/stats/clicks")).text.trimEnd().split("\r\n").length, 1);
 });
 
-test("F1: the country is that of the rightmost untrusted address, and a trusted proxy's header wins", async (t) => {
+test("the country is that of the rightmost untrusted address, and a trusted proxy's header wins", async (t) => {
   const forwarded = { "x-forwarded-for": `${IN.US}, ${IN.JP}, 10.0.0.5` };
   for (const [trusted_proxies, countries] of [
     ["127.0.0.0/8,10.0.0.0/8", { JP: 2, NZ: 1 }],
@@ -75,7 +75,7 @@ test("F1: the country is that of the rightmost untrusted address, and a trusted 
   }
 });
 
-test("E4: with a missing or corrupt country file, a click counts with no country", sqliteOnly, async (t) => {
+test("with a missing or corrupt country file, a click counts with no country", sqliteOnly, async (t) => {
   const install = await Install.create(t);
   const file = path.join(install.folder, "countries.mmdb");
   const key = await install.key();

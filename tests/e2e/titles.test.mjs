@@ -29,7 +29,7 @@ test("a title is fetched on request, through redirects, and never unasked", asyn
   assert.equal((await api.link(link.code)).title, null);
 });
 
-test("E1: pages that never answer delay no create, redirect or other title", async (t) => {
+test("pages that never answer delay no create, redirect or other title", async (t) => {
   const { api, server } = await startCurto(t, { ...LOOPBACK, database_connections: 2 });
   const silent = await startSite(t, neverAnswer);
   const stuck = inParallel(12, () => titleOf(api, silent.url));
@@ -54,7 +54,7 @@ test("a server stops cleanly while it fetches a title for a caller who has gone"
   await server.stop();
 });
 
-test("E2: an endless page, and one that inflates, are cut off at a megabyte", async (t) => {
+test("an endless page, and one that inflates, are cut off at a megabyte", async (t) => {
   const { api } = await startCurto(t, LOOPBACK);
   const site = await startSite(t, (response, { url }) => {
     response.writeHead(200, HTML).write(url === "/titled" ? "<title>Endless</title>" : "");
@@ -67,7 +67,7 @@ test("E2: an endless page, and one that inflates, are cut off at a megabyte", as
   assert.match((await titleOf(api, site.url)).problem, /first megabyte/);
 });
 
-test("E3: a title in Shift_JIS is decoded where that is declared, and else left out", async (t) => {
+test("a title in Shift_JIS is decoded where that is declared, and else left out", async (t) => {
   const { api } = await startCurto(t, LOOPBACK);
   const bytes = Buffer.from("<title>\x93\xFA\x96\x7B</title>", "latin1");
   const site = await startSite(t, page(bytes, { "content-type": "text/html; charset=Shift_JIS" }));

@@ -114,7 +114,7 @@ test("after a rotation both secrets verify, and neither is shown again", async (
     assert.doesNotMatch(JSON.stringify(await api.expect(200, "GET", path)), /whsec_/);
 });
 
-test("E4: receivers that never answer hold up no redirect, no click and no other receiver", async (t) => {
+test("receivers that never answer hold up no redirect, no click and no other receiver", async (t) => {
   const { api, server } = await startCurto(t, LOOPBACK);
   const events = ["link.created", "link.clicked"];
   const dead = await inParallel(4, () => subscribe(t, api, { events, answer: neverAnswer }));
