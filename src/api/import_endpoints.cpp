@@ -7,7 +7,7 @@
 #include "api/stream.hpp"
 #include "base/json_values.hpp"
 #include "http/problem.hpp"
-#include "transfer/import/spool.hpp"
+#include "transfer/spool.hpp"
 
 namespace curto::api {
 namespace {
@@ -72,13 +72,13 @@ std::string last_line(const transfer::ImportSummary& summary, json::value proble
 // its client goes.
 class Job : public std::enable_shared_from_this<Job> {
  public:
-  Job(std::shared_ptr<Desk> desk, const Call& call, Reply reply, transfer::Spool spool, transfer::ImportOptions options)
+  Job(std::shared_ptr<Desk> desk, const Call& call, Reply reply, transfer::ImportOptions options)
       : desk_(std::move(desk)),
         principal_(call.principal),
         upload_(call.upload),
         reply_(std::move(reply)),
-        spool_(std::move(spool)),
-        importer_(desk_->parts, principal_, spool_.bytes(), std::move(options)) {}
+        spool_(options.spool_folder),
+        importer_(desk_->parts, principal_, std::bind_front(&transfer::Spool::read, &spool_), std::move(options)) {}
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job() { leave(); }
@@ -95,7 +95,9 @@ class Job : public std::enable_shared_from_this<Job> {
   }
 
   void keep(std::string_view piece) {
-    const Status kept = spool_.append(piece);
+    // A chunked body has announced no size.
+    const bool fits = spool_.size() + piece.size() <= transfer::kMaxImportBytes;
+    const Status kept = fits ? spool_.append(piece) : transfer::import_too_large();
     kept ? receive() : fail(kept.error());
   }
 
@@ -163,8 +165,6 @@ Status start_import(const std::shared_ptr<Desk>& desk, const Call& call, const R
   if (call.request.header("content-type").starts_with("multipart/")) {
     return invalid("file", "The body must be the file itself, not a form. With curl, use -T FILE -X POST.");
   }
-  Result<transfer::Spool> spool = transfer::Spool::make(desk->spool_folder);
-  if (!spool) return spool.error();
   if (Status entered = desk->enter(call.principal); !entered) return entered;
   const auto go_on = [stopping = desk->stopping, check_again = call.upload.check_again] {
     return stopping.stop_requested() ? unavailable("The server is stopping.") : check_again();
@@ -174,7 +174,8 @@ Status start_import(const std::shared_ptr<Desk>& desk, const Call& call, const R
     std::ignore = pool.submit([owned = std::shared_ptr<Job>(job)] {});
   };
   const std::shared_ptr<Job> job(
-      new Job(desk, call, reply, std::move(*spool), {.read = std::move(*options), .dry_run = *dry_run, .go_on = go_on}),
+      new Job(desk, call, reply,
+              {.read = std::move(*options), .spool_folder = desk->spool_folder, .dry_run = *dry_run, .go_on = go_on}),
       free_on_pool);
   job->receive();
   return {};

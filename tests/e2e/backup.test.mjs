@@ -138,6 +138,18 @@ test("a backup replaces no file, and one that fails leaves nothing", sqliteOnly,
   assert.deepEqual(namesIn(install.folder), ["data", "one.tar.zst"]);
 });
 
+test("a store that a mistyped setting has made never passes for a copy of the links", async (t) => {
+  const install = await Install.create(t);
+  const others = onPostgres ? [] : [["backup"], ["migrate", "--to", "postgresql://127.0.0.1:1/unused"]];
+  // The first makes the store, as every command does.
+  for (const args of [["export"], ["export", "--format", "csv"], ...others]) {
+    await assertRefused(install, args, /is new: it has never had a link.*setting data(base)? right/);
+  }
+  assert.equal(await install.query("SELECT COUNT(*) FROM links"), "0");
+  await install.key();
+  assert.match(await install.output(["export"]), /"type":"end"/);
+});
+
 const asRoot = { skip: sqliteOnly.skip || (process.getuid() !== 0 && "needs root") };
 test("root leaves the service nothing that it cannot open", asRoot, async (t) => {
   const { install, file } = await backedUp(t);

@@ -1,5 +1,6 @@
 // Importing curto's own export. transfer/round-trip.test.mjs has the property that nothing is lost.
 import assert from "node:assert/strict";
+import { truncateSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { eventually, Install, linkPath, startCurto } from "./support/curto.mjs";
 import { clicksLine, importText, linkLine, linksIn, parseLines, toExport } from "./support/exports.mjs";
@@ -114,6 +115,64 @@ test("an editor's import neither sheds a warning nor makes up an operator's", as
   assert.deepEqual([await server.follow("/signs"), await server.follow("/operator")], [403, 404]);
   assert.equal(await server.follow("/history"), "https://example.com/history");
   assert.doesNotMatch(await install.output(["export"]), /Made up/);
+});
+
+test("a link that does not redirect keeps its code, though where it led is now refused", async (t) => {
+  const { install, server, api } = await startCurto(t, { url: "https://s.example.org" });
+  const states = {
+    deleted: { deleted_at: DAY },
+    expired: { status: "expired", expires_at: DAY },
+    disabled: { status: "disabled" },
+    down: { status: "taken_down", takedown: { source: "operator", reason: "Phishing", at: DAY } },
+  };
+  const refusals = {
+    private: { long_url: "http://10.0.0.1/" },
+    own: { long_url: "https://s.example.org/x" },
+    ftp: { long_url: "ftp://example.com/" },
+    rule: { rules: [{ countries: ["PT"], destinations: [{ long_url: "http://10.0.0.1/" }] }] },
+  };
+  const linesOf = (who) =>
+    Object.entries(states).flatMap(([state, off]) =>
+      Object.entries(refusals).map(([name, bad]) => linkLine(`${who}-${state}-${name}`, { ...off, ...bad })),
+    );
+  const editor = server.api(await install.key({ workspace: "team" }));
+  const flagged = linkLine("flagged", { deleted_at: DAY, warning: { source: "operator", threat: "phishing" } });
+  for (const [owner, lines] of [
+    [api, linesOf("ours")],
+    [editor, [...linesOf("theirs"), flagged]],
+  ]) {
+    const file = toExport([...lines, linkLine("live", refusals.private)]);
+    const first = await upload(owner, file);
+    assert.deepEqual([first.imported, first.skipped], [lines.length, 1]);
+    assert.match(first.rows[0].note, /private.*keeps its code and loses its destination/);
+    assert.equal((await upload(owner, file)).existing, lines.length);
+    for (const { code } of lines) {
+      await api.expect(409, "POST", "/v1/links", { long_url: "https://example.com/", custom_alias: code });
+    }
+  }
+
+  await editor.edit("theirs-deleted-private", { status: "active" });
+  assert.equal(await server.follow("/theirs-deleted-private"), "https://refused.invalid/");
+  assert.deepEqual((await editor.edit("theirs-deleted-rule", { status: "active" })).rules ?? [], []);
+  assert.equal((await api.link("ours-down-private")).long_url, "http://10.0.0.1/");
+  await upload(api, "code,url,banned\nbanned,http://10.0.0.1/,yes");
+  assert.equal((await api.link("banned")).status, "disabled");
+});
+
+test("the command takes an export of any size", async (t) => {
+  const install = await Install.create(t);
+  await install.key();
+  const file = `${install.folder}/sparse`;
+  // Each is damaged early on, so that what is told shows that it is being read.
+  for (const [format, rest, fault] of [
+    ["jsonl", "Not JSON\n", /Line 3: Each line/],
+    ["csv", "", /Line 2 is longer/],
+    ["nginx", "", /is not closed/],
+  ]) {
+    writeFileSync(file, (await install.run(["export", "--format", format])).stdout + rest);
+    truncateSync(file, 2 ** 33);
+    assert.match((await install.run(["import", file])).stderr, fault);
+  }
 });
 
 test("a takedown that came by CSV goes on through JSON Lines", async (t) => {

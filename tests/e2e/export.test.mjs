@@ -257,6 +257,7 @@ test("the map holds no link that is protected, dated or off, and sends none to i
 
 test("nginx loads the map of an empty install", async (t) => {
   const install = await Install.create(t);
+  await install.key();
   const nginx = await serveMap(t, await install.output(["export", "--format", "nginx"]));
   assert.equal(await nginx.follow("/any"), "404");
 });

@@ -16,6 +16,7 @@ import {
   startCurto,
   tally,
 } from "./support/curto.mjs";
+import { linkLine, linksIn, toExport } from "./support/exports.mjs";
 import { assertHas, codeOf, importFile, numbered, parseReport, upload } from "./support/imports.mjs";
 import { startSite } from "./support/site.mjs";
 
@@ -102,6 +103,43 @@ test("a link that may have had a password stays off, unless the owner says that 
   assert.deepEqual([await server.follow("/a"), await server.follow("/b")], [404, `${TO}/`]);
   await api.edit("a", { status: "active" });
   assert.equal(await server.follow("/a"), `${TO}/`);
+});
+
+test("a password that reads as no is a password, unless the owner says otherwise", async (t) => {
+  const { api } = await startCurto(t);
+  const words = ["0", "off", "no", "N", "false", "sesame"];
+  for (const column of ["password", "Passcode", "senha"]) {
+    const rows = (prefix) => [...words, ""].map((word) => `${column}-${prefix}-${word},${TO}/,${word}`).join("\n");
+    const doubted = await upload(api, `code,url,${column}\n${rows("a")}`);
+    assertHas(doubted, { imported: 7, disabled: 6 });
+    assert.match(doubted.notes.join(), /no-passwords/);
+    assertHas(await upload(api, `code,url,${column}\n${rows("b")}`, "no_passwords=true"), { imported: 7, disabled: 1 });
+  }
+  assertHas(await upload(api, JSON.stringify([{ url: TO, password: 0 }])), { disabled: 1 });
+  assertHas(await upload(api, `url,has password\n${TO}/1,0\n${TO}/2,off`), { imported: 2, disabled: 0 });
+});
+
+test("a large file is written by ranges of codes, and gives what its own order gives", sqliteOnly, async (t) => {
+  const install = await Install.create(t);
+  const codes = Array.from({ length: 100_000 }, (_, i) => `c${(i * 7919) % 100_000}`);
+  const rich = (code) =>
+    linkLine(code, {
+      ...{ is_alias: false, other_codes: [{ code: `${code}2`, is_alias: true }], title: "É", tags: ["a", "b"] },
+      ...{ redirect_type: 307, forward_query: false, forward_path: true, expires_at: "2090-01-01T00:00:00Z" },
+      ...{ max_clicks: 9, spent_clicks: 2, imported_clicks: 3, warning: { source: "signs", threat: "spam" } },
+      rules: [
+        { countries: ["PT"], destinations: [{ long_url: `${TO}/${"x".repeat(16_000)}`, weight: 2, variant: 4 }] },
+      ],
+    });
+  const lines = [rich("z"), ...codes.map((code) => linkLine(code)), rich("a"), linkLine("z", { long_url: TO })];
+  const { rows } = await importFile(install, toExport(lines));
+  assert.deepEqual(tally(outcomes(rows)), { imported: 100_002, skipped: 1 });
+  assertHas(rows.at(-1), { old: "z", outcome: "skipped" });
+  assert.equal(rows.filter((row, i) => i > 0 && Number(row.line) < Number(rows[i - 1].line)).length, 1);
+
+  const exported = linksIn(await install.output(["export", "--no-statistics"]));
+  assert.equal(exported.map((link) => link.code).join(), ["z", ...codes, "a"].join());
+  assert.deepEqual([exported[0], exported.at(-1)], [rich("z"), rich("a")]);
 });
 
 test("a click limit goes on from the clicks that the link had", async (t) => {

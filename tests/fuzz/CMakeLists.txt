@@ -22,11 +22,11 @@ set(parsers
   analytics/reports/snapshot analytics/runs/page_format analytics/runs/run_scan analytics/runs/run_writer
   model/account model/domain model/moderation
   net/request_parser
-  transfer/archive/archive_input transfer/archive/archive_reader transfer/archive/parse_lines
+  transfer/jsonl/line_input transfer/jsonl/jsonl_reader transfer/jsonl/parse_lines
   transfer/import/cells transfer/import/csv_reader transfer/import/csv_rows transfer/import/csv_shape
   transfer/import/dates transfer/import/file_reader transfer/import/json_reader transfer/import/nginx_reader
-  transfer/import/open_source transfer/import/redirect_rules_reader transfer/import/sources transfer/import/sql_reader
-  transfer/import/sql_tokens transfer/import/table_source transfer/import/text_input)
+  transfer/import/recognise transfer/import/redirect_rules_reader transfer/import/sources transfer/import/sql_reader
+  transfer/import/sql_tokens transfer/import/table_reader transfer/import/text_input)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 add_library(curto_parsers STATIC ${parsers})
 target_include_directories(curto_parsers PUBLIC ${PROJECT_SOURCE_DIR}/src)

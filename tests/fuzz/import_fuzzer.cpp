@@ -4,10 +4,10 @@
 #include "transfer/import/file_reader.hpp"
 
 void curto::fuzz(std::string_view input) {
-  transfer::FileReader reader(transfer::bytes_of(input), {.site = "https://old.example.org"});
+  transfer::FileReader file(transfer::bytes_of(input), {.site = "https://old.example.org"});
   transfer::Record record;
   for (std::size_t records = 0;; ++records) {
-    const Result<bool> more = reader.next(record);
+    const Result<bool> more = file.next(record);
     if (!more) return require(is_utf8(more.error().message), "a fault is told in text");
     if (!*more) break;
     require(records < input.size() && record.line >= 1, "a record has its place in the file");
@@ -17,6 +17,6 @@ void curto::fuzz(std::string_view input) {
     require(std::ranges::all_of(settings.tags, is_utf8) && std::ranges::all_of(record.notes, is_utf8),
             "so are its lists");
   }
-  require(std::ranges::all_of(reader.source().notes(), is_utf8), "the notes on a file are text");
-  std::ignore = reader.source().date_order();
+  require(std::ranges::all_of(file.reader().notes(), is_utf8), "the notes on a file are text");
+  std::ignore = file.reader().date_order();
 }

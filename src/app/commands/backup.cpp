@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/commands/workbench.hpp"
+#include "backends/sqlite/sqlite_database.hpp"
 #include "transfer/backup/backup.hpp"
 #include "transfer/backup/restore.hpp"
 
@@ -12,6 +14,9 @@ namespace fs = std::filesystem;
 
 Result<ExitStatus> back_up(const Settings& settings, const Arguments& arguments) {
   if (const Status here = transfer::check_on_one_machine(settings, "curto backup"); !here) return here.error();
+  // It is not migrated, since a backup comes before an upgrade. One that cannot be read is still worth copying.
+  const Status used = check_used(*open_sqlite_for_lookups(settings.data / kLinksFile, 1), settings);
+  if (!used && used.error().kind == ErrorKind::invalid) return used.error();
   const bool is_named = arguments.has("FILE");
   Result<fs::path> file = is_named ? fs::path(arguments["FILE"]) : transfer::make_backup_folder(settings);
   if (!file) return file.error();

@@ -40,6 +40,7 @@ Result<ExitStatus> export_links(const Settings& settings, const Arguments& argum
   const Result<Stores> stores = url ? open_for_writing(settings) : url.error();
   if (!stores) return stores.error();
   Database& database = *stores->for_queries;
+  if (const Status used = check_used(database, settings); !used) return used.error();
   const Result<transfer::ExportRequest> request = read_request(database, arguments);
   if (!request) return request.error();
   DomainDirectory domains(database, *url);

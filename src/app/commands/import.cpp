@@ -12,7 +12,8 @@
 #include "app/import_parts.hpp"
 #include "base/csv.hpp"
 #include "base/text.hpp"
-#include "transfer/import/spool.hpp"
+#include "transfer/export/export.hpp"
+#include "transfer/spool.hpp"
 
 namespace curto::commands {
 namespace {
@@ -29,31 +30,40 @@ Error unreadable(int cause) {
   return {.kind = ErrorKind::invalid, .message = "It cannot be read.", .cause = std::generic_category().message(cause)};
 }
 
-// A file, or a copy of what a pipe gave.
+// A file, or a copy of what a pipe gave, since an import reads it more than once.
 class Input {
  public:
-  static Result<Input> open(const std::string& name, const Settings& settings) {
-    Input input;
-    input.file_ = Descriptor(name == "-" ? dup(STDIN_FILENO) : ::open(name.c_str(), O_RDONLY | O_CLOEXEC));
+  Status open(const std::string& name, const std::filesystem::path& spool_folder) {
+    file_ = Descriptor(name == "-" ? dup(STDIN_FILENO) : ::open(name.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat facts{};
-    if (!input.file_ || fstat(input.file_.get(), &facts) != 0) return unreadable(errno);
-    if (std::cmp_greater(facts.st_size, transfer::kMaxImportBytes)) return transfer::import_too_large();
-    if (S_ISREG(facts.st_mode)) return input;
+    if (!file_ || fstat(file_.get(), &facts) != 0) return unreadable(errno);
+    if (S_ISREG(facts.st_mode)) return check_size(facts.st_size);
 
-    Result<transfer::Spool> spool = transfer::Spool::make(spool_folder(settings));
-    if (!spool) return spool.error();
+    transfer::Spool& copy = copy_.emplace(spool_folder);
     std::string piece(transfer::kMaxRowBytes, '\0');
-    for (ssize_t size = 0; (size = read(input.file_.get(), piece.data(), piece.size())) != 0;) {
-      const Status kept = size < 0 ? unreadable(errno) : spool->append(std::string_view(piece).substr(0, size));
-      if (!kept) return kept.error();
+    for (ssize_t size = 0; (size = read(file_.get(), piece.data(), piece.size())) != 0;) {
+      Status kept = size < 0 ? unreadable(errno) : copy.append(std::string_view(piece).substr(0, size));
+      if (kept) kept = check_size(copy.size());
+      if (!kept) return kept;
     }
-    input.copy_ = std::move(*spool);
-    return input;
+    return {};
   }
 
-  [[nodiscard]] transfer::ReadBytes bytes() const { return copy_ ? copy_->bytes() : transfer::bytes_of(file_.get()); }
+  [[nodiscard]] transfer::ReadBytes bytes() const {
+    if (copy_) return std::bind_front(&transfer::Spool::read, &*copy_);
+    return transfer::bytes_of(file_.get());
+  }
 
  private:
+  // Whatever curto has written, it must be able to read back.
+  [[nodiscard]] Status check_size(std::uint64_t size) const {
+    if (size <= transfer::kMaxImportBytes) return {};
+    std::array<char, 256> head{};
+    const Result<std::size_t> count = bytes()(0, head);
+    if (!count) return count.error();
+    return transfer::is_export({head.data(), *count}) ? Status{} : transfer::import_too_large();
+  }
+
   Descriptor file_;
   std::optional<transfer::Spool> copy_;
 };
@@ -130,7 +140,10 @@ Result<ExitStatus> import_files(const Settings& settings, const Arguments& argum
   const Result<transfer::ReadOptions> read = transfer::parse_read_options(
       arguments["--encoding"], arguments["--dates"], arguments["--site"], arguments.has("--no-passwords"));
   if (!read) return read.error();
-  const transfer::ImportOptions options{*read, arguments.has("--dry-run"), !arguments.has("--workspace")};
+  const transfer::ImportOptions options{.read = *read,
+                                        .spool_folder = spool_folder(settings),
+                                        .dry_run = arguments.has("--dry-run"),
+                                        .whole_install = !arguments.has("--workspace")};
   const Result<std::unique_ptr<Workbench>> opened = Workbench::open(settings);
   if (!opened) return opened.error();
   Workbench& bench = **opened;
@@ -154,11 +167,12 @@ Result<ExitStatus> import_files(const Settings& settings, const Arguments& argum
   for (std::string_view rest = names; !rest.empty();) {
     const std::string name(take_until(rest, '\0'));
     const std::string_view shown = name == "-" ? std::string_view("standard input") : name;
-    const Result<Input> input = Input::open(name, settings);
-    if (!input) return about(shown, input.error());
+    Input input;
+    if (const Status readable = input.open(name, options.spool_folder); !readable)
+      return about(shown, readable.error());
     Importer importer(import_parts(bench.url, bench.stores, bench.domains, bench.accounts.policies, bench.writes,
                                    system_clock(), open_statistics),
-                      *principal, input->bytes(), options);
+                      *principal, input.bytes(), options);
     if (const Status ran = run_through(importer, shown, printer); !ran) return about(shown, ran.error());
     printer.print_summary(shown, importer.summary(), options.dry_run);
     if (importer.summary().skipped > 0) status = ExitStatus::partly_done;
@@ -185,7 +199,7 @@ void add_import(Commands& commands) {
         {"--encoding", "For a file that is not UTF-8, such as windows-1252."},
         {"--dates", "day-first or month-first, for dates such as 03/04/2025."},
         {"--site", "The old site's URL, for destinations that are only a path."},
-        {"--no-passwords", "States that no link had a password, where the file does not say.", Takes::nothing}},
+        {"--no-passwords", "States that a link had no password, where the file leaves that in doubt.", Takes::nothing}},
        import_in_background});
 }
 

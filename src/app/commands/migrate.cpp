@@ -34,6 +34,7 @@ Result<ExitStatus> migrate_to(const Settings& settings, const Arguments& argumen
   if (const Status stopped = check_stopped(settings.data / kLinksFile); !stopped) return stopped.error();
   const Result<Stores> stores = open_for_writing(settings);
   if (!stores) return stores.error();
+  if (const Status used = check_used(*stores->for_queries, settings); !used) return used.error();
   const Result<std::unique_ptr<Database>> target = open_target(arguments["--to"]);
   if (!target) return target.error();
 

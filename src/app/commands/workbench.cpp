@@ -1,5 +1,7 @@
 #include "app/commands/workbench.hpp"
 
+#include <fmt/core.h>
+
 namespace curto::commands {
 namespace {
 
@@ -33,6 +35,18 @@ Workbench::Workbench(const Settings& settings, PublicUrl public_url, Stores open
 Result<Stores> open_for_writing(Settings settings) {
   settings.roles = {.api = true};
   return open_stores(settings, system_clock());
+}
+
+Status check_used(Database& database, const Settings& settings) {
+  const Result<bool> is_used = database.fetch(
+      [](Connection& connection) { return connection.query_integer("SELECT MIN(id) FROM workspaces").has_value(); });
+  if (!is_used) return is_used.error();
+  if (*is_used) return {};
+  const bool in_files = settings.database.empty();
+  const std::string setting = in_files ? "data" : "database";
+  return invalid(
+      setting, fmt::format("The store in {} is new: it has never had a link, a key or a user. Is the setting {} right?",
+                           in_files ? settings.data.string() : "PostgreSQL", setting));
 }
 
 Result<PublicUrl> public_url(const Settings& settings, Endpoint listen) {

@@ -24,6 +24,9 @@ class Workbench {
 // The store is made if it is absent.
 Result<Stores> open_for_writing(Settings settings);
 
+// Fails for a store that nobody has used, as a mistyped setting gives: a copy of that would pass for a backup.
+Status check_used(Database& database, const Settings& settings);
+
 // The setting url, or else the one that `listen` has.
 Result<PublicUrl> public_url(const Settings& settings, Endpoint listen);
 

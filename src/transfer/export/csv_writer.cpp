@@ -25,11 +25,9 @@ class CsvWriter final : public ExportWriter {
   explicit CsvWriter(const ExportContext& context) : context_(context) {}
 
   Status begin(std::string& out) override {
-    // Without a byte-order mark, Excel does not read it as UTF-8.
-    out += "\xEF\xBB\xBF";
-    append_csv_row(out, {"short_url", "domain", "code", "other_codes", "long_url", "title", "tags", "status",
-                         "created_at", "starts_at", "expires_at", "clicks", "max_clicks", "redirect_type",
-                         "forward_query", "forward_path", "has_password", "has_rules", "workspace"});
+    out.append(kCsvStart) +=
+        "long_url,title,tags,status,created_at,starts_at,expires_at,clicks,max_clicks,redirect_type,forward_query,"
+        "forward_path,has_password,has_rules,workspace\r\n";
     return {};
   }
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "store/account_store.hpp"
 #include "transfer/export/writer.hpp"
+#include "transfer/jsonl/jsonl_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -103,6 +104,10 @@ class Export {
 Result<ExportFormat> parse_export_format(std::string_view text) {
   const auto format = text.empty() ? ExportFormat::jsonl : parse_name<ExportFormat>(kFormatNames, text);
   return format ? Result<ExportFormat>(*format) : invalid("format", "format must be jsonl, csv or nginx.");
+}
+
+bool is_export(std::string_view head) {
+  return is_jsonl(head) || head.starts_with(kCsvStart) || head.starts_with(kNginxStart);
 }
 
 std::function<Result<std::string>()> start_export(const ExportSources& sources, const ExportRequest& request) {

@@ -15,6 +15,9 @@ enum class ExportFormat : std::uint8_t { jsonl, csv, nginx };
 // Empty means jsonl. The error names the field `format`.
 Result<ExportFormat> parse_export_format(std::string_view text);
 
+// Whether a file with these first bytes is an export, in any format.
+bool is_export(std::string_view head);
+
 // What an export reads. All of it must outlive the export.
 struct ExportSources {
   Database& database;

@@ -1,7 +1,7 @@
 #include "analytics/history/history_reader.hpp"
 #include "store/erased_codes.hpp"
-#include "transfer/archive/archive_lines.hpp"
 #include "transfer/export/writer.hpp"
+#include "transfer/jsonl/lines.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -16,21 +16,21 @@ class JsonlWriter final : public ExportWriter {
   explicit JsonlWriter(const ExportContext& context) : context_(context) {}
 
   Status begin(std::string& out) override {
-    archive::append_line(out, archive::Opening{});
+    jsonl::append_line(out, jsonl::Opening{});
     if (context_.workspace) return {};
     std::map<WorkspaceId, std::string> handles;
     for (const Workspace& workspace : context_.workspaces) {
       handles[workspace.id] = handle_in_file(context_, workspace);
       // An import makes that one anyway.
       const bool is_as_made = workspace.handle == kDefaultWorkspace && workspace.name == kDefaultWorkspace;
-      if (!is_as_made) archive::append_line(out, archive::WorkspaceLine{workspace.handle, workspace.name});
+      if (!is_as_made) jsonl::append_line(out, jsonl::WorkspaceLine{workspace.handle, workspace.name});
     }
     std::map<std::string_view, const Domain*> by_name;
     for (const auto& [id, domain] : context_.all_domains) {
       if (!domain.is_default()) by_name[domain.name] = &domain;
     }
     for (const auto& [name, domain] : by_name)
-      archive::append_line(out, archive::DomainLine{handles[domain->workspace], *domain});
+      jsonl::append_line(out, jsonl::DomainLine{handles[domain->workspace], *domain});
     return {};
   }
 
@@ -40,11 +40,11 @@ class JsonlWriter final : public ExportWriter {
     }
     for (PeriodClicks period; place_ < page.size();) {
       if (out.size() >= kPieceBytes) return true;
-      if (!std::exchange(is_link_written_, true)) archive::append_line(out, to_line(workspace, page[place_]));
+      if (!std::exchange(is_link_written_, true)) jsonl::append_line(out, to_line(workspace, page[place_]));
       const Result<bool> has_period = history_ ? history_->next(page[place_].link.id, period) : false;
       if (!has_period) return has_period.error();
       if (*has_period) {
-        archive::append_line(out, period);
+        jsonl::append_line(out, period);
       } else {
         ++place_;
         is_link_written_ = false;
@@ -59,7 +59,7 @@ class JsonlWriter final : public ExportWriter {
       Result<bool> more = write_erased(out);
       if (!more || *more) return more;
     }
-    archive::append_line(out, archive::Closing{});
+    jsonl::append_line(out, jsonl::Closing{});
     return false;
   }
 
@@ -80,14 +80,14 @@ class JsonlWriter final : public ExportWriter {
       return std::tuple(each.id, context_.domain_name(each.code.name.domain), each.code.name.code);
     });
     for (const auto& [id, code] : *found) {
-      archive::append_line(
-          out, archive::ErasedLine{{context_.domain_name(code.name.domain), code.name.code, code.is_alias}});
+      jsonl::append_line(out,
+                         jsonl::ErasedLine{{context_.domain_name(code.name.domain), code.name.code, code.is_alias}});
     }
     return true;
   }
 
-  [[nodiscard]] archive::LinkLine to_line(const Workspace& workspace, const WholeLink& whole) const {
-    archive::LinkLine line{handle_in_file(context_, workspace), {}, whole.link};
+  [[nodiscard]] jsonl::LinkLine to_line(const Workspace& workspace, const WholeLink& whole) const {
+    jsonl::LinkLine line{handle_in_file(context_, workspace), {}, whole.link};
     Link& link = line.link;
     line.codes.push_back({context_.domain_name(link.name.domain), link.name.code, link.is_alias});
     for (const auto& [name, is_alias] : whole.other_codes)

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "model/query_forwarding.hpp"
 #include "store/link_count_store.hpp"
-#include "transfer/export/held_text.hpp"
 #include "transfer/export/writer.hpp"
+#include "transfer/spool.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::size_t kLongestPart = 3900;
 constexpr int kBucketBytes = 2048;
 
 constexpr std::string_view kPreface =
-    R"(# curto's plain links. Include this file in nginx's `http` block, before any other map, and serve it with:
+    R"( Include this file in nginx's `http` block, before any other map, and serve it with:
 #
 #   location / {
 #     if ($curto_destination = "") { return 404; }
@@ -103,7 +103,7 @@ class NginxWriter final : public ExportWriter {
       if (!domain.is_default() && is_known) hosts_ += fmt::format("  \"{0}\" \"{0}\";\n", domain.name);
     }
     waiting_["curto_status"];
-    out += kPreface;
+    out.append(kNginxStart) += kPreface;
     out += fmt::format("map_hash_bucket_size {};\nmap_hash_max_size {};\n\n", kBucketBytes, kBucketBytes + *links);
     out += open_map("curto_destination", "\"\"");
     return {};
@@ -136,8 +136,12 @@ class NginxWriter final : public ExportWriter {
   // The map that is open is closed, and the next one that waits is begun.
   Result<bool> end(std::string& out) override {
     if (draining_) {
-      Result<bool> more = waiting_.begin()->second.drain(out);
-      if (!more || *more) return more;
+      std::string piece(kPieceBytes, '\0');
+      const Result<std::size_t> size = waiting_.begin()->second.read(drained_, piece);
+      if (!size) return size.error();
+      out.append(piece, 0, *size);
+      drained_ = *size == 0 ? 0 : drained_ + *size;
+      if (*size > 0) return true;
       waiting_.erase(waiting_.begin());
     }
     out += "}\n";
@@ -183,8 +187,9 @@ class NginxWriter final : public ExportWriter {
   std::string hosts_;
   std::int64_t left_out_ = 0;
   // The entries of the maps that follow the first, by their variables.
-  std::map<std::string, HeldText> waiting_;
+  std::map<std::string, Spool> waiting_;
   bool draining_ = false;
+  std::uint64_t drained_ = 0;
 };
 
 }  // namespace

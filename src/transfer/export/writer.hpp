@@ -34,6 +34,10 @@ class ExportWriter {
 
 constexpr std::size_t kPieceBytes = std::size_t{128} * 1024;
 
+// How these two formats begin. Without a byte-order mark, Excel does not read CSV as UTF-8.
+constexpr std::string_view kCsvStart = "\uFEFFshort_url,domain,code,other_codes,";
+constexpr std::string_view kNginxStart = "# curto's plain links.";
+
 // Each borrows `context`.
 std::unique_ptr<ExportWriter> make_jsonl_writer(const ExportContext& context);
 std::unique_ptr<ExportWriter> make_csv_writer(const ExportContext& context);

@@ -24,6 +24,8 @@ namespace {
 constexpr std::size_t kKeysInAFeedEntry = 500;
 // A transaction can lose a race or a deadlock to a create.
 constexpr int kTries = 3;
+// Each is a few seconds. The command runs at a low priority, so on a busy machine its lease can be long in coming.
+constexpr int kWaitsForALease = 10;
 constexpr unsigned kTriesForALength = 8;
 
 enum class Mode : std::uint8_t { write, rehearse, sift };
@@ -62,7 +64,7 @@ class BatchWriter::Pass {
       Entry& entry = *entries_[i];
       if (verdicts_[i].outcome != Outcome::imported) continue;
       if (entry.is_erased) {
-        keep_erased(entry.link, routes_[i], verdicts_[i]);
+        keep_erased(entry, routes_[i], verdicts_[i]);
         continue;
       }
       verdicts_[i] =
@@ -139,7 +141,9 @@ class BatchWriter::Pass {
     if (const std::optional<Link> holder = link_store::find(connection_, name)) {
       if (holder->workspace != link.workspace)
         return {Outcome::skipped, fmt::format("The code {} is taken.", in_quotes(name.code))};
-      Verdict verdict = judge_holder(name, holder->settings.destination == destination);
+      const bool lost_destination = holder->settings.destination == kNowhere || destination == kNowhere;
+      Verdict verdict = judge_holder(name, holder->settings.destination == destination ||
+                                               (lost_destination && link.status_at(now_) != LinkStatus::active));
       if (const LinkStatus status = holder->status_at(now_); status != LinkStatus::active) {
         verdict.note += fmt::format("{}The link that has it is left as it is: {}.", verdict.note.empty() ? "" : " ",
                                     to_string(status));
@@ -153,11 +157,12 @@ class BatchWriter::Pass {
   }
 
   // Whatever has the code already keeps it from new links just as well.
-  void keep_erased(Link& link, std::string_view routes, Verdict& verdict) {
+  void keep_erased(Entry& entry, std::string_view routes, Verdict& verdict) {
+    Link& link = entry.link;
     if (link_store::find(connection_, link.name)) verdict.outcome = Outcome::existing;
     if (verdict.outcome != Outcome::imported || mode_ != Mode::write) return;
     if (!erased_workspace_) erased_workspace_ = erased_codes::find_or_make_workspace(connection_, now_);
-    link.id = writer_.ids_.at(ids_used_++).id;
+    link.id = allocation_of(entry).id;
     note_change(link.name, routes.empty());
     erased_codes::insert(connection_, *erased_workspace_, link.id, {link.name, link.is_alias}, now_);
   }
@@ -194,7 +199,7 @@ class BatchWriter::Pass {
       return {};
     }
 
-    CodeAllocator::Allocation& allocation = writer_.ids_.at(ids_used_++);
+    CodeAllocator::Allocation& allocation = allocation_of(entry);
     if (!entry.row_hash.empty()) {
       if (Status found = find_free_code(link.name.domain, allocation); !found) return found;
       link.name.code = allocation.code;
@@ -209,6 +214,10 @@ class BatchWriter::Pass {
     note_change(link.name, routes.empty());
     insert(link);
     return {};
+  }
+
+  CodeAllocator::Allocation& allocation_of(Entry& entry) {
+    return entry.allocation ? *entry.allocation : writer_.ids_.at(ids_used_++);
   }
 
   Status find_free_code(DomainId domain, CodeAllocator::Allocation& allocation) {
@@ -254,10 +263,11 @@ class BatchWriter::Pass {
 };
 
 Status BatchWriter::write(std::span<Entry> entries, const std::string& description) {
-  const auto wanted = std::ranges::count_if(entries, &Entry::is_wanted);
-  if (wanted == 0) return {};
+  if (std::ranges::none_of(entries, &Entry::is_wanted)) return {};
+  const auto wanted =
+      std::ranges::count_if(entries, [](const Entry& entry) { return entry.is_wanted && !entry.allocation; });
   while (std::ssize(ids_) < wanted) {
-    Result<CodeAllocator::Allocation> allocation = parts_.codes.next();
+    Result<CodeAllocator::Allocation> allocation = allocate();
     if (!allocation) return allocation.error();
     ids_.push_back(std::move(*allocation));
   }
@@ -291,6 +301,13 @@ Status BatchWriter::write(std::span<Entry> entries, const std::string& descripti
   // A node may have read the old rows after the feed's entry. A second entry, now that all is visible, drops them.
   if (!parts_.distributed) return {};
   return parts_.primary.apply([&](Connection& connection) { announce(connection, pass->changed, parts_.clock.now()); });
+}
+
+Result<CodeAllocator::Allocation> BatchWriter::allocate() const {
+  for (int waits = 1;; ++waits) {
+    Result<CodeAllocator::Allocation> allocation = parts_.codes.next();
+    if (allocation || waits == kWaitsForALease) return allocation;
+  }
 }
 
 Status BatchWriter::rehearse(std::span<Entry> entries) {

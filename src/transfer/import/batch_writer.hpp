@@ -38,6 +38,9 @@ class BatchWriter {
   // Gives an outcome only to those that cannot be written, so that they cost no more.
   Status sift(std::span<Entry> entries);
 
+  // An ID, for an entry that is to have it ahead of its batch.
+  [[nodiscard]] Result<CodeAllocator::Allocation> allocate() const;
+
  private:
   class Pass;
 

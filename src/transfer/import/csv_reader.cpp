@@ -3,15 +3,15 @@
 #include "transfer/import/csv_rows.hpp"
 #include "transfer/import/csv_shape.hpp"
 #include "transfer/import/readers.hpp"
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 namespace curto::transfer {
 namespace {
 
-class CsvReader final : public TableSource {
+class CsvReader final : public TableReader {
  public:
   CsvReader(TextInput& text, CsvShape shape, const ReadOptions& options)
-      : TableSource(shape.width > 1 ? "CSV" : "list of URLs", options),
+      : TableReader(shape.width > 1 ? "CSV" : "list of URLs", options),
         shape_(std::move(shape)),
         rows_(text, shape_.delimiter) {
     for (const std::string& note : shape_.notes) add_note(note);
@@ -64,10 +64,10 @@ class CsvReader final : public TableSource {
 
 }  // namespace
 
-Result<std::unique_ptr<RecordSource>> read_csv(TextInput& text, std::string_view head, const ReadOptions& options) {
+Result<std::unique_ptr<Reader>> read_csv(TextInput& text, std::string_view head, const ReadOptions& options) {
   Result<CsvShape> shape = find_csv_shape(head);
   if (!shape) return shape.error();
-  return std::unique_ptr<RecordSource>(std::make_unique<CsvReader>(text, std::move(*shape), options));
+  return std::unique_ptr<Reader>(std::make_unique<CsvReader>(text, std::move(*shape), options));
 }
 
 }  // namespace curto::transfer

@@ -4,11 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "links/code_allocator.hpp"
 #include "model/link.hpp"
 #include "model/workspace_policy.hpp"
 #include "transfer/import/report.hpp"
 
 namespace curto::transfer {
+
+// In the place of a destination that is refused. No such host can exist.
+constexpr std::string_view kNowhere = "https://refused.invalid/";
 
 struct FurtherCode {
   LinkName name;
@@ -22,7 +26,11 @@ struct Entry {
   bool is_wanted = true;
   // Then its link has only a name.
   bool is_erased = false;
+  // It is deleted, taken down, expired or switched off. Its code may be in print, and must not go to another link.
+  bool is_tombstone = false;
   Link link;
+  // Its ID, where that was taken ahead of its batch.
+  std::optional<CodeAllocator::Allocation> allocation;
   std::vector<FurtherCode> further_codes;
   // What names a row that has no code.
   std::string row_hash;
@@ -35,6 +43,16 @@ struct Entry {
     is_wanted = false;
     report.outcome = Outcome::skipped;
     report.note = std::move(why);
+  }
+  // A tombstone stays, with nowhere to lead: otherwise to bring it back would be a way round the refusal.
+  void refuse_destination(const std::string& why) {
+    if (!is_tombstone) return skip(why);
+    link.settings.destination = kNowhere;
+    link.settings.rules.clear();
+    link.warning.reset();
+    if (report.destination == kNowhere) return;
+    add_note(why);
+    add_note("It does not redirect, so it keeps its code and loses its destination.");
   }
 };
 

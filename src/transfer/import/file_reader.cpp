@@ -1,14 +1,14 @@
 #include "transfer/import/file_reader.hpp"
 
-#include "transfer/import/open_source.hpp"
+#include "transfer/import/recognise.hpp"
 
 namespace curto::transfer {
 
 FileReader::FileReader(const ReadBytes& bytes, ReadOptions options)
     : options_(std::move(options)), status_(refuse_binary(bytes)), text_(bytes, options_.encoding) {
   if (!status_) return;
-  if (Result<std::unique_ptr<RecordSource>> opened = open_source(text_, options_)) {
-    source_ = std::move(*opened);
+  if (Result<std::unique_ptr<Reader>> opened = open_reader(text_, options_)) {
+    reader_ = std::move(*opened);
   } else {
     status_ = opened.error();
   }
@@ -17,7 +17,7 @@ FileReader::FileReader(const ReadBytes& bytes, ReadOptions options)
 Result<bool> FileReader::next(Record& record) {
   if (!status_) return status_.error();
   record = {};
-  Result<bool> read = source_->next(record);
+  Result<bool> read = reader_->next(record);
   // To a reader, text that cannot be decoded looks like a file that is cut short.
   return text_.status() ? read : text_.status().error();
 }

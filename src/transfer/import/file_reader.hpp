@@ -16,13 +16,13 @@ class FileReader {
   Result<bool> next(Record& record);
 
   // Once next() has succeeded.
-  [[nodiscard]] const RecordSource& source() const { return *source_; }
+  [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
   ReadOptions options_;
   Status status_;
   TextInput text_;
-  std::unique_ptr<RecordSource> source_;
+  std::unique_ptr<Reader> reader_;
 };
 
 }  // namespace curto::transfer

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/crypto.hpp"
-#include "transfer/archive/archive_extras.hpp"
-#include "transfer/archive/archive_reader.hpp"
-#include "transfer/import/open_source.hpp"
+#include "transfer/import/recognise.hpp"
+#include "transfer/jsonl/extras.hpp"
+#include "transfer/jsonl/jsonl_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -31,16 +31,24 @@ std::size_t text_bytes(const Entry& entry) {
 }
 
 // A back end that is down is no row's fault, and stops the import.
-Status skip_refused(std::span<Entry* const> entries, std::span<const Status> outcomes) {
+Status apply_refusals(std::span<Entry* const> entries, std::span<const Status> outcomes) {
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     if (outcomes[i]) continue;
-    if (outcomes[i].error().kind == ErrorKind::unavailable) return outcomes[i];
-    entries[i]->skip(outcomes[i].error().message);
+    const Error& error = outcomes[i].error();
+    if (error.kind == ErrorKind::unavailable) return error;
+    error.kind == ErrorKind::invalid ? entries[i]->refuse_destination(error.message) : entries[i]->skip(error.message);
   }
   return {};
 }
 
 }  // namespace
+
+Error import_too_large() {
+  return {
+      .kind = ErrorKind::too_large,
+      .message =
+          "The file is larger than the limit of 4 GB. Import it in parts, or if curto wrote it, with `curto import`."};
+}
 
 Importer::Importer(const Parts& parts, Principal principal, ReadBytes bytes, ImportOptions options)
     : parts_(parts),
@@ -52,42 +60,62 @@ Importer::Importer(const Parts& parts, Principal principal, ReadBytes bytes, Imp
       writer_(parts.writer, principal_, scratch_) {}
 
 Result<bool> Importer::survey() {
-  if (!reader_) reader_.emplace(bytes_, options_.read);
+  if (ranges_) return deal();
+  FileReader& file = file_ ? *file_ : file_.emplace(bytes_, options_.read);
   Record record;
   for (const std::int64_t last = summary_.rows + kRowsInASurveyStep; summary_.rows < last; ++summary_.rows) {
-    Result<bool> read = reader_->next(record);
+    Result<bool> read = file.next(record);
     if (!read) return read;
-    if (*read) continue;
-    const Status ended = end_survey();
-    return ended ? Result<bool>(false) : ended.error();
+    if (!*read) {
+      const Status ended = end_survey();
+      return ended ? Result<bool>(ranges_.has_value()) : ended.error();
+    }
+    sample_.add(record);
   }
   return true;
 }
 
 Status Importer::end_survey() {
-  const RecordSource& source = reader_.value().source();
-  const Result<DateOrder> dates = source.date_order();
+  const Reader& reader = file_.value().reader();
+  const Result<DateOrder> dates = reader.date_order();
   if (!dates) return dates.error();
-  summary_.kind = source.kind();
-  summary_.notes = source.notes();
+  summary_.kind = reader.kind();
+  summary_.notes = reader.notes();
   if (*dates != DateOrder::unknown) {
     options_.read.dates = *dates;
     summary_.notes.push_back(fmt::format("Dates are read {} first. The option dates changes that.",
                                          *dates == DateOrder::day_first ? "day" : "month"));
   }
-  reader_.emplace(bytes_, options_.read);
-  const auto prepare = [](TextInput& text, const ArchiveTarget& target) {
+  file_.emplace(bytes_, options_.read);
+  // Anyone else's import is held back by the limit on new links, and is not to take an ID for each row.
+  if (principal_.is_operator() && !options_.dry_run && parts_.writer.primary.dialect() == Dialect::sqlite) {
+    if (std::vector<std::string> bounds = sample_.bounds(); !bounds.empty())
+      ranges_.emplace(std::move(bounds), options_.spool_folder);
+  }
+  const auto prepare = [](TextInput& text, const ExtrasTarget& target) {
     return make_workspaces_and_domains(text, target);
   };
-  const Status prepared = options_.whole_install ? with_archive(prepare) : Status{};
+  const Status prepared = options_.whole_install ? with_extras(prepare) : Status{};
   return prepared ? parts_.domains.refresh() : prepared;
 }
 
+Result<bool> Importer::deal() {
+  Record record;
+  for (std::int64_t rows = 0; rows < kRowsInASurveyStep; ++rows) {
+    Result<bool> read = file_.value().next(record);
+    if (!read || !*read) return read;
+    Result<CodeAllocator::Allocation> allocation = writer_.allocate();
+    const Status added = allocation ? ranges_.value().add(record, *allocation) : allocation.error();
+    if (!added) return added.error();
+  }
+  return true;
+}
+
 // Does nothing for another kind of file, or in a dry run.
-Status Importer::with_archive(FunctionRef<Status(TextInput&, const ArchiveTarget&)> work) {
+Status Importer::with_extras(FunctionRef<Status(TextInput&, const ExtrasTarget&)> work) {
   TextInput text(bytes_, options_.read.encoding);
   skip_to_json(text);
-  if (options_.dry_run || !is_curto_export(text.ahead(kMaxRowBytes))) return {};
+  if (options_.dry_run || !is_jsonl(text.ahead(kMaxRowBytes))) return {};
   const Result<Statistics*> statistics = parts_.open_statistics();
   if (!statistics) return statistics.error();
   return work(text, {parts_.writer.primary, parts_.domains, **statistics, principal_, options_.whole_install,
@@ -112,28 +140,39 @@ Result<std::vector<RowReport>> Importer::step() {
   return rows;
 }
 
+// Nothing at the end.
+Result<std::optional<Entry>> Importer::next_entry(Time now) {
+  Record record;
+  std::optional<CodeAllocator::Allocation> allocation;
+  const Result<bool> read = ranges_ ? ranges_->next(record, allocation.emplace()) : file_.value().next(record);
+  if (!read) return read.error();
+  if (!*read) return std::optional<Entry>();
+  Result<Entry> entry = checker_.check(record, now);
+  if (!entry) return entry.error();
+  entry->allocation = std::move(allocation);
+  if (entry->is_wanted && entry->link.name.code.empty()) {
+    // The same URL twice makes two links, so a row is known by its place among those like it.
+    const std::string alike =
+        fingerprint(entry->link.settings, entry->password.empty() ? "" : "password").substr(0, kRowHashBytes);
+    const std::int64_t place = scratch_.count(alike);
+    entry->row_hash = sha256(fmt::format("{} {} {}", entry->link.name.domain, place, alike)).substr(0, kRowHashBytes);
+  }
+  return std::optional(std::move(*entry));
+}
+
 Result<std::vector<Entry>> Importer::read_batch() try {
   const std::size_t most = parts_.writer.primary.dialect() == Dialect::sqlite ? kCodesOnSqlite : kCodesOnPostgres;
   const Time now = parts_.writer.clock.now();
   std::vector<Entry> entries;
   entries.reserve(std::min<std::size_t>(most, summary_.rows));
-  Record record;
   for (std::size_t codes = 0, bytes = 0, passwords = 0;
        !has_ended_ && codes < most && bytes < kBytesInABatch && passwords < kPasswordsInABatch;) {
-    const Result<bool> read = reader_.value().next(record);
+    Result<std::optional<Entry>> read = next_entry(now);
     if (!read) return read.error();
-    has_ended_ = !*read;
-    if (has_ended_) break;
-    Result<Entry> checked = checker_.check(record, now);
-    if (!checked) return checked.error();
-    Entry& entry = entries.emplace_back(std::move(*checked));
-    if (entry.is_wanted && entry.link.name.code.empty()) {
-      // The same URL twice makes two links, so a row is known by its place among those like it.
-      const std::string alike =
-          fingerprint(entry.link.settings, entry.password.empty() ? "" : "password").substr(0, kRowHashBytes);
-      const std::int64_t place = scratch_.count(alike);
-      entry.row_hash = sha256(fmt::format("{} {} {}", entry.link.name.domain, place, alike)).substr(0, kRowHashBytes);
-    }
+    std::optional<Entry>& next = *read;
+    has_ended_ = !next;
+    if (!next) break;
+    const Entry& entry = entries.emplace_back(std::move(*next));
     codes += 1 + entry.further_codes.size();
     bytes += text_bytes(entry);
     passwords += entry.password.empty() ? 0 : 1;
@@ -171,7 +210,7 @@ Status Importer::ration(std::span<Entry> entries) {
   const std::vector<Status> outcomes = parts_.limiter.admit(principal_, asking.front()->policy->quotas, destinations);
   met_rate_limit_ |= std::ranges::any_of(
       outcomes, [](const Status& outcome) { return !outcome && outcome.error().kind == ErrorKind::rate_limited; });
-  return skip_refused(asking, outcomes);
+  return apply_refusals(asking, outcomes);
 }
 
 Status Importer::screen(std::span<Entry> entries) const {
@@ -189,7 +228,7 @@ Status Importer::screen(std::span<Entry> entries) const {
     std::optional<Warning>& own = carried[i];
     if (own && (own->blocks() || !links[i]->warning)) links[i]->warning = std::move(own);
   }
-  return skip_refused(asking, outcomes);
+  return apply_refusals(asking, outcomes);
 }
 
 RowReport Importer::report(Entry& entry) {
@@ -217,7 +256,7 @@ Status Importer::finish() {
         "Some rows were past the limit on new links. Import the same file again in a minute to go on, or ask an "
         "operator, whose imports have no such limit.");
   }
-  return with_archive([&](TextInput& text, const ArchiveTarget& target) -> Status {
+  return with_extras([&](TextInput& text, const ExtrasTarget& target) -> Status {
     Status allowed;
     const Result<std::int64_t> links =
         import_statistics(text, target, [&] { return allowed && (allowed = options_.go_on()); });

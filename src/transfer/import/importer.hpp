@@ -6,6 +6,7 @@
 #include "abuse/create_limiter.hpp"
 #include "links/link_formatter.hpp"
 #include "transfer/import/batch_writer.hpp"
+#include "transfer/import/code_ranges.hpp"
 #include "transfer/import/file_reader.hpp"
 #include "transfer/import/record_checker.hpp"
 
@@ -15,10 +16,15 @@ class Statistics;
 
 namespace curto::transfer {
 
-struct ArchiveTarget;
+struct ExtrasTarget;
+
+constexpr std::uint64_t kMaxImportBytes = std::uint64_t{4} << 30U;
+Error import_too_large();
 
 struct ImportOptions {
   ReadOptions read;
+  // For temporary files.
+  std::filesystem::path spool_folder;
   bool dry_run = false;
   // Links go to the workspaces that the file names. Only for an operator's command.
   bool whole_install = false;
@@ -47,7 +53,7 @@ class Importer {
   // First this, for as long as it returns true. It reads the file through, so that a fault of the whole file stops the
   // import before anything is written.
   Result<bool> survey();
-  // Then this, until it returns no rows. They come in the file's order.
+  // Then this, until it returns no rows. They come in the file's order, or range by range: see code_ranges.hpp.
   Result<std::vector<RowReport>> step();
 
   // Its notes are there once the last step is done.
@@ -55,19 +61,23 @@ class Importer {
 
  private:
   Status end_survey();
+  Result<bool> deal();
+  Result<std::optional<Entry>> next_entry(Time now);
   Result<std::vector<Entry>> read_batch();
   Status admit(std::span<Entry> entries);
   Status ration(std::span<Entry> entries);
   Status screen(std::span<Entry> entries) const;
   RowReport report(Entry& entry);
   Status finish();
-  Status with_archive(FunctionRef<Status(TextInput&, const ArchiveTarget&)> work);
+  Status with_extras(FunctionRef<Status(TextInput&, const ExtrasTarget&)> work);
 
   Parts parts_;
   Principal principal_;
   ReadBytes bytes_;
   ImportOptions options_;
-  std::optional<FileReader> reader_;
+  std::optional<FileReader> file_;
+  CodeSample sample_;
+  std::optional<CodeRanges> ranges_;
   bool has_ended_ = false;
   Scratch scratch_;
   RecordChecker checker_;

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "transfer/import/cells.hpp"
 #include "transfer/import/readers.hpp"
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -57,9 +57,9 @@ struct FlatObject {
 };
 
 // Walks the brackets around the links, and has Boost parse each link alone, so that only one is in memory.
-class JsonReader final : public TableSource {
+class JsonReader final : public TableReader {
  public:
-  JsonReader(TextInput& text, const ReadOptions& options) : TableSource("JSON", options), text_(text) {}
+  JsonReader(TextInput& text, const ReadOptions& options) : TableReader("JSON", options), text_(text) {}
 
   Result<bool> next(Record& record) override {
     for (;;) {
@@ -230,7 +230,7 @@ class JsonReader final : public TableSource {
 
 }  // namespace
 
-std::unique_ptr<RecordSource> read_json(TextInput& text, const ReadOptions& options) {
+std::unique_ptr<Reader> read_json(TextInput& text, const ReadOptions& options) {
   return std::make_unique<JsonReader>(text, options);
 }
 

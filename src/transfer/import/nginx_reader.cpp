@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "transfer/import/cells.hpp"
 #include "transfer/import/readers.hpp"
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -40,7 +40,7 @@ std::optional<std::string> without_variables(std::string_view value) {
   return plain.append(value);
 }
 
-class NginxReader final : public RecordSource {
+class NginxReader final : public Reader {
  public:
   NginxReader(TextInput& text, const ReadOptions& options) : text_(text), options_(options) {}
 
@@ -170,7 +170,7 @@ class NginxReader final : public RecordSource {
 
 }  // namespace
 
-std::unique_ptr<RecordSource> read_nginx_map(TextInput& text, const ReadOptions& options) {
+std::unique_ptr<Reader> read_nginx_map(TextInput& text, const ReadOptions& options) {
   return std::make_unique<NginxReader>(text, options);
 }
 

@@ -18,7 +18,7 @@ struct ReadOptions {
   DateOrder dates = DateOrder::unknown;
   // The old site's address, for destinations that are only a path.
   std::string site;
-  // The owner's word that no link had a password, for sources whose files leave that out.
+  // The owner's word that a link had no password, where the file leaves that in doubt.
   bool no_passwords = false;
 };
 

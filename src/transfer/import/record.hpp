@@ -53,10 +53,10 @@ struct Record {
   Link link;
 };
 
-// A reader. It knows nothing of the store, and its memory does not grow with the file.
-class RecordSource {
+// Reads one syntax. It knows nothing of the store, and its memory does not grow with the file.
+class Reader {
  public:
-  virtual ~RecordSource() = default;
+  virtual ~Reader() = default;
 
   // Fills `record`, which comes empty. False at the end. An error is a fault of the whole file, and names its line.
   // A file is read to its end once before anything is written, so such a fault leaves the store as it was.

@@ -42,17 +42,17 @@ void keep_or_number_variants(Rules& rules) {
 }
 
 // For a file that is not an operator's, which may neither shed a warning nor make one up.
-Status check_warning(Entry& entry, Time now) {
+void check_warning(Entry& entry, Time now) {
   std::optional<Warning>& warning = entry.link.warning;
   // Whoever undoes a takedown lifts the warning too.
   if (entry.link.takedown || (warning && !warning->holds_at(now))) warning.reset();
-  if (!warning) return {};
+  if (!warning) return;
   // An operator's would keep every later check off the link, and Google's speaks in its name.
   if (warning->source == VerdictSource::operator_ || is_google(warning->source))
-    return invalid("", "It has a warning from an operator or from Google, so only an operator can import it.");
+    return entry.refuse_destination(
+        "It has a warning from an operator or from Google, so only an operator can import it.");
   warning->detail = "An imported file had this warning.";
   entry.add_note("It keeps its warning, until a check or an operator lifts it.");
-  return {};
 }
 
 }  // namespace
@@ -71,11 +71,13 @@ Result<Entry> RecordChecker::check(Record& record, Time now) {
     if (!principal_.is_operator()) status = invalid("", "Only an operator can import the code of an erased workspace.");
   } else if (status) {
     check_state(record, entry, now);
-    status = check_settings(entry);
+    status = check_destination(entry);
+    if (status) status = check_rules(entry);
+    if (status) status = check_settings(entry);
   }
-  if (status && !principal_.is_operator()) status = check_warning(entry, now);
   if (status) status = check_names(record, entry);
   if (status) status = check_consistency(entry.link);
+  if (status && !principal_.is_operator()) check_warning(entry, now);
   if (status) return entry;
   if (status.error().kind == ErrorKind::unavailable) return status.error();
   entry.skip(status.error().message);
@@ -118,6 +120,7 @@ void RecordChecker::check_state(Record& record, Entry& entry, Time now) const {
   // A table gives only the status.
   if (link.status == LinkStatus::taken_down && !link.takedown)
     link.takedown = Takedown{.reason = "It was taken down before it was imported.", .at = now};
+  entry.is_tombstone = !record.codes.empty() && link.status_at(now) != LinkStatus::active;
 
   std::string& hash = link.settings.password_hash;
   if (!hash.empty() && !is_affordable_hash(hash)) {
@@ -131,34 +134,50 @@ void RecordChecker::check_state(Record& record, Entry& entry, Time now) const {
   entry.add_note("Disabled, since it was or may have been protected.");
 }
 
+Status RecordChecker::check_destination(Entry& entry) const {
+  std::string& destination = entry.link.settings.destination;
+  Result<std::string> checked = parts_.checker.check_destination(destination);
+  // Only an operator can undo a takedown, and needs to see where the link led.
+  if (!checked && entry.link.status == LinkStatus::taken_down) {
+    if (Result<Destination> parsed = parse_destination(destination, /*allow_private=*/true))
+      checked = std::move(parsed->url);
+  }
+  if (!checked) {
+    if (!entry.is_tombstone || checked.error().kind != ErrorKind::invalid) return checked.error();
+    entry.refuse_destination(checked.error().message);
+    return {};
+  }
+  const std::string start = to_lower(std::string_view(destination).substr(0, 6));
+  if (!start.starts_with("http:") && start != "https:") entry.add_note("https:// was added to its destination.");
+  entry.report.destination = destination = std::move(*checked);
+  return {};
+}
+
+Status RecordChecker::check_rules(Entry& entry) const {
+  Rules& rules = entry.link.settings.rules;
+  if (rules.empty()) return {};
+  LinkInput input{.rules = std::exchange(rules, {})};
+  if (Status checked = parts_.checker.check(input, *entry.policy); !checked) {
+    if (!entry.is_tombstone || checked.error().kind != ErrorKind::invalid) return checked;
+    entry.add_note(checked.error().message + " It does not redirect, so it keeps its code and loses its rules.");
+    return {};
+  }
+  if (input.rules) rules = std::move(*input.rules);
+  keep_or_number_variants(rules);
+  return {};
+}
+
 Status RecordChecker::check_settings(Entry& entry) const {
   LinkSettings& settings = entry.link.settings;
   if (count_characters(settings.title) > kMaxTitleCharacters) entry.add_note("Its title was cut to 1,024 characters.");
-  const bool has_scheme = equals_ignoring_case(std::string_view(settings.destination).substr(0, 5), "http:") ||
-                          equals_ignoring_case(std::string_view(settings.destination).substr(0, 6), "https:");
-  LinkInput input{.destination = std::move(settings.destination),
-                  .title = one_line(settings.title, kMaxTitleCharacters),
+  LinkInput input{.title = one_line(settings.title, kMaxTitleCharacters),
                   .redirect_type = settings.redirect_type,
                   .max_clicks = settings.max_clicks};
   if (!settings.tags.empty()) input.tags = std::move(settings.tags);
-  if (!settings.rules.empty()) input.rules = std::move(settings.rules);
   if (!entry.password.empty()) input.password = entry.password;
-
-  // Its tombstone must arrive, though where it led is likely on a list.
-  if (entry.link.status == LinkStatus::taken_down) {
-    Result<Destination> destination = parse_destination(input.destination.value_or(""), true);
-    if (!destination) return destination.error();
-    settings.destination = std::move(destination->url);
-    input.destination.reset();
-  }
   if (Status checked = parts_.checker.check(input, *entry.policy); !checked) return checked;
-  if (input.destination) settings.destination = std::move(*input.destination);
   if (input.title) settings.title = std::move(*input.title);
   if (input.tags) settings.tags = std::move(*input.tags);
-  if (input.rules) settings.rules = std::move(*input.rules);
-  keep_or_number_variants(settings.rules);
-  entry.report.destination = settings.destination;
-  if (!has_scheme) entry.add_note("https:// was added to its destination.");
   return {};
 }
 

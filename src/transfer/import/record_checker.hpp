@@ -34,6 +34,8 @@ class RecordChecker {
 
  private:
   Status check_owner(const Record& record, Entry& entry);
+  Status check_destination(Entry& entry) const;
+  Status check_rules(Entry& entry) const;
   Status check_settings(Entry& entry) const;
   void check_state(Record& record, Entry& entry, Time now) const;
   Status check_names(const Record& record, Entry& entry);

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "transfer/import/cells.hpp"
 #include "transfer/import/readers.hpp"
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -26,7 +26,7 @@ std::string read_conditions(Record& record, std::span<const std::string_view> wo
   return {};
 }
 
-class RedirectRulesReader final : public RecordSource {
+class RedirectRulesReader final : public Reader {
  public:
   RedirectRulesReader(TextInput& text, const ReadOptions& options) : text_(text), options_(options) {}
 
@@ -76,7 +76,7 @@ class RedirectRulesReader final : public RecordSource {
 
 }  // namespace
 
-std::unique_ptr<RecordSource> read_redirect_rules(TextInput& text, const ReadOptions& options) {
+std::unique_ptr<Reader> read_redirect_rules(TextInput& text, const ReadOptions& options) {
   return std::make_unique<RedirectRulesReader>(text, options);
 }
 

@@ -26,9 +26,10 @@ constexpr auto kSharedColumns = std::to_array<Columns>({
     {Field::max_clicks, "maxclicks maxvisits clickslimit clicklimit"},
     {Field::status, "status active enabled isactive isenabled"},
     {Field::is_banned, "banned disabled blocked deleted isbanned isdisabled isblocked isdeleted"},
-    // A column of passwords may as well hold hashes, or yes and no.
     {Field::has_password,
-     "haspassword passwordprotected protected isprotected ispasswordprotected password* contraseña senha"},
+     "haspassword passwordprotected passwordrequired passwordenabled protected isprotected ispasswordprotected"},
+    {Field::unsure_password,
+     "password* linkpassword pass passcode passphrase pwd pin contraseña senha palavrapasse passwort motdepasse"},
     {Field::has_rules, "hasrules"},
     {Field::redirect_type, "redirecttype statuscode"},
     {Field::forward_query, "forwardquery"},
@@ -84,7 +85,7 @@ std::vector<Source> describe_sources() {
       {.name = "Shlink", .recognised_by = "shortcode longurl", .tag_separators = ",|"},
       {.name = "Kutt",
        .recognised_by = "address target",
-       .columns = {{Field::code, "address"}, {Field::expires_at, "expirein"}},
+       .columns = {{Field::code, "address"}, {Field::expires_at, "expirein"}, {Field::has_password, "password"}},
        .hides_passwords = true},
       {.name = "Dub",
        .recognised_by = "key url shortlink",
@@ -121,7 +122,8 @@ bool has_all(std::string_view names, std::span<const std::string> keys) {
 
 void assign(Layout& layout, const Columns& columns, std::span<const std::string> keys) {
   const Field field = columns.field;
-  const bool is_guard = field == Field::status || field == Field::is_banned || field == Field::has_password;
+  const bool is_guard = field == Field::status || field == Field::is_banned || field == Field::has_password ||
+                        field == Field::unsure_password;
   for (const std::string_view name : split_list(columns.names, ' ')) {
     for (std::size_t i = 0; i < keys.size() && (is_guard || !layout[field]); ++i) {
       if (!matches(name, keys[i]) || layout.uses(i)) continue;

@@ -31,8 +31,9 @@ enum class Field : std::uint8_t {
   max_clicks,
   status,
   is_banned,
-  password,  // in clear
-  has_password,
+  password,         // in clear
+  unsure_password,  // a password, a hash of one, or yes and no
+  has_password,     // yes or no
   has_rules,
   redirect_type,
   forward_query,

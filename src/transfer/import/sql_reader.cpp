@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "transfer/import/readers.hpp"
 #include "transfer/import/sql_tokens.hpp"
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -52,9 +52,9 @@ std::string with_spaces_for(std::string_view text, std::string_view stand_in) {
   return plain.append(text);
 }
 
-class SqlReader final : public TableSource {
+class SqlReader final : public TableReader {
  public:
-  SqlReader(TextInput& text, const ReadOptions& options) : TableSource("SQL dump", options), tokens_(text) {}
+  SqlReader(TextInput& text, const ReadOptions& options) : TableReader("SQL dump", options), tokens_(text) {}
 
   Result<bool> next(Record& record) override {
     while (!in_rows_ || !tokens_.is("(")) {
@@ -214,7 +214,7 @@ class SqlReader final : public TableSource {
 
 }  // namespace
 
-std::unique_ptr<RecordSource> read_sql(TextInput& text, const ReadOptions& options) {
+std::unique_ptr<Reader> read_sql(TextInput& text, const ReadOptions& options) {
   return std::make_unique<SqlReader>(text, options);
 }
 

@@ -1,4 +1,4 @@
-#include "transfer/import/table_source.hpp"
+#include "transfer/import/table_reader.hpp"
 
 #include <fmt/core.h>
 
@@ -165,11 +165,11 @@ void read_numbers(Record& record, const Row& row) {
 
 }  // namespace
 
-std::string TableSource::kind() const {
+std::string TableReader::kind() const {
   return source_ == &all_sources().back() ? std::string(format_) : fmt::format("{} {}", source_->name, format_);
 }
 
-std::vector<std::string> TableSource::notes() const {
+std::vector<std::string> TableReader::notes() const {
   std::vector<std::string> notes = notes_;
   if (!source_->warning.empty()) notes.emplace_back(source_->warning);
   if (assumed_passwords_) {
@@ -178,10 +178,15 @@ std::vector<std::string> TableSource::notes() const {
                     "If none had one, import it with the option no-passwords instead.",
                     source_->name));
   }
+  if (doubted_passwords_) {
+    notes.emplace_back(
+        "A password such as no, off or 0 may be a real one, so its link arrives disabled. If those mean that there is "
+        "none, import the file with the option no-passwords instead.");
+  }
   return notes;
 }
 
-void TableSource::fill(Record& record, const Layout& layout, std::span<const std::string> cells) {
+void TableReader::fill(Record& record, const Layout& layout, std::span<const std::string> cells) {
   const Source& source = *layout.source;
   if (source_ == &all_sources().back()) source_ = &source;
   const Row row(record, layout, cells);
@@ -205,10 +210,14 @@ void TableSource::fill(Record& record, const Layout& layout, std::span<const std
   read_state(record, row, source);
 
   record.password = row.raw(Field::password);
-  const bool tells = layout[Field::password] || layout[Field::has_password];
-  const bool assumed = source.hides_passwords && !tells && !options_.no_passwords;
-  assumed_passwords_ |= assumed;
-  record.lost_protection = assumed || (record.password.empty() && row.is_set(Field::has_password));
+  const bool tells = layout[Field::password] || layout[Field::unsure_password] || layout[Field::has_password];
+  const bool is_assumed = source.hides_passwords && !tells && !options_.no_passwords;
+  const bool is_told = row.is_set(Field::has_password) || row.is_set(Field::unsure_password);
+  // "0" and "off" are passwords too.
+  const bool is_doubted = !is_told && !options_.no_passwords && !row.all(Field::unsure_password).empty();
+  assumed_passwords_ |= is_assumed;
+  doubted_passwords_ |= is_doubted;
+  record.lost_protection = record.password.empty() && (is_assumed || is_told || is_doubted);
 }
 
 void set_destination(Record& record, std::string_view destination, const ReadOptions& options) {

@@ -4,14 +4,14 @@
 #include "accounts/domains/domain_change.hpp"
 #include "accounts/refusals.hpp"
 #include "store/account_store.hpp"
-#include "transfer/archive/archive_extras.hpp"
-#include "transfer/archive/archive_input.hpp"
 #include "transfer/import/record.hpp"
+#include "transfer/jsonl/extras.hpp"
+#include "transfer/jsonl/line_input.hpp"
 
 namespace curto::transfer {
 namespace {
 
-Status make_workspace(const archive::WorkspaceLine& line, const ArchiveTarget& target) {
+Status make_workspace(const jsonl::WorkspaceLine& line, const ExtrasTarget& target) {
   return target.links.apply([&](Connection& connection) {
     AccountChange change(connection, target.principal, target.clock.now());
     const std::optional<Workspace> found = account_store::find_by_handle(connection, line.handle);
@@ -22,7 +22,7 @@ Status make_workspace(const archive::WorkspaceLine& line, const ArchiveTarget& t
   });
 }
 
-Status make_domain(archive::DomainLine& line, const ArchiveTarget& target) {
+Status make_domain(jsonl::DomainLine& line, const ExtrasTarget& target) {
   Domain& domain = line.domain;
   if (target.domains.find(domain.name)) return {};
   for (std::string* url : {&domain.landing.root_url, &domain.landing.not_found_url}) {
@@ -45,10 +45,10 @@ Status make_domain(archive::DomainLine& line, const ArchiveTarget& target) {
 
 }  // namespace
 
-Status make_workspaces_and_domains(TextInput& text, const ArchiveTarget& target) {
+Status make_workspaces_and_domains(TextInput& text, const ExtrasTarget& target) {
   if (!target.whole_install || !target.principal.is_operator())
     return forbidden("Only an operator can import workspaces and domains.");
-  archive::ArchiveInput input(text);
+  jsonl::LineInput input(text);
   for (;;) {
     const Result<bool> more = input.advance(/*wants_links=*/false);
     if (!more) return more.error();
@@ -56,9 +56,9 @@ Status make_workspaces_and_domains(TextInput& text, const ArchiveTarget& target)
     if (!*more) break;
     if (!input.line()) continue;
     Status made;
-    if (const auto* workspace = std::get_if<archive::WorkspaceLine>(&*input.line()))
+    if (const auto* workspace = std::get_if<jsonl::WorkspaceLine>(&*input.line()))
       made = make_workspace(*workspace, target);
-    if (auto* domain = std::get_if<archive::DomainLine>(&*input.line())) made = make_domain(*domain, target);
+    if (auto* domain = std::get_if<jsonl::DomainLine>(&*input.line())) made = make_domain(*domain, target);
     if (!made && made.error().kind != ErrorKind::invalid) return made;
     if (!made) return bad_file(fmt::format("Line {}: {}", input.number(), made.error().message));
   }

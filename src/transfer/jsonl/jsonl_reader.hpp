@@ -8,9 +8,9 @@
 namespace curto::transfer {
 
 // Whether a file that starts so is curto's own JSON Lines.
-bool is_curto_export(std::string_view head);
+bool is_jsonl(std::string_view head);
 
-// Gives its links. archive_extras.hpp brings in the rest.
-std::unique_ptr<RecordSource> read_curto_export(TextInput& text);
+// Gives its links. extras.hpp brings in the rest.
+std::unique_ptr<Reader> read_jsonl(TextInput& text);
 
 }  // namespace curto::transfer

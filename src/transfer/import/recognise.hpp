@@ -13,7 +13,7 @@ Status refuse_binary(const ReadBytes& bytes);
 
 // Recognises a file's kind from how it starts, never from its name, and gives its reader. The reader borrows `text`
 // and `options`. Where it ends, look at the status of `text`.
-Result<std::unique_ptr<RecordSource>> open_source(TextInput& text, const ReadOptions& options);
+Result<std::unique_ptr<Reader>> open_reader(TextInput& text, const ReadOptions& options);
 
 // Passes over comments, and the head of an answer that `curl -i` saved, if JSON follows them.
 void skip_to_json(TextInput& text);

@@ -7,10 +7,10 @@
 #include "base/text.hpp"
 #include "model/account.hpp"
 #include "model/unicode.hpp"
-#include "transfer/archive/archive_lines.hpp"
-#include "transfer/archive/field_names.hpp"
+#include "transfer/jsonl/field_names.hpp"
+#include "transfer/jsonl/lines.hpp"
 
-namespace curto::transfer::archive {
+namespace curto::transfer::jsonl {
 namespace {
 
 namespace json = boost::json;
@@ -246,4 +246,4 @@ Result<Line> parse_line(std::string_view text) {
   return status ? Result<Line>(std::move(line)) : status.error();
 }
 
-}  // namespace curto::transfer::archive
+}  // namespace curto::transfer::jsonl

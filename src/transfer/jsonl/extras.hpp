@@ -8,7 +8,7 @@
 // What curto's own export holds besides links. Each takes the file from its start, and is safe to repeat.
 namespace curto::transfer {
 
-struct ArchiveTarget {
+struct ExtrasTarget {
   Database& links;
   DomainDirectory& domains;
   Statistics& statistics;
@@ -19,10 +19,10 @@ struct ArchiveTarget {
 };
 
 // Before the links, and only for a whole install: makes those that are absent.
-Status make_workspaces_and_domains(TextInput& text, const ArchiveTarget& target);
+Status make_workspaces_and_domains(TextInput& text, const ExtrasTarget& target);
 
 // After the links: gives each that arrived its clicks, unless it has them already, and says how many got them. A link
 // gets all of its clicks or none. It ends early once `go_on` returns false.
-Result<std::int64_t> import_statistics(TextInput& text, const ArchiveTarget& target, FunctionRef<bool()> go_on);
+Result<std::int64_t> import_statistics(TextInput& text, const ExtrasTarget& target, FunctionRef<bool()> go_on);
 
 }  // namespace curto::transfer

@@ -1,4 +1,4 @@
-#include "transfer/archive/archive_input.hpp"
+#include "transfer/jsonl/line_input.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "transfer/import/record.hpp"
 
-namespace curto::transfer::archive {
+namespace curto::transfer::jsonl {
 namespace {
 
 // More than other files' lines may have, since a link's rules can fill the API's largest body.
@@ -30,7 +30,7 @@ Error cut_short(std::int64_t line) {
 
 }  // namespace
 
-Result<bool> ArchiveInput::advance(bool wants_links) {
+Result<bool> LineInput::advance(bool wants_links) {
   for (std::int64_t number = text_.line(); take_line(text_, spelled_); number = text_.line()) {
     if (trim(spelled_).empty()) continue;
     if (!wants_links && (spelled_.starts_with(R"({"type":"link")") || spelled_.starts_with(R"({"type":"clicks")")))
@@ -56,4 +56,4 @@ Result<bool> ArchiveInput::advance(bool wants_links) {
   return is_open_ ? Result<bool>(cut_short(number_)) : false;
 }
 
-}  // namespace curto::transfer::archive
+}  // namespace curto::transfer::jsonl

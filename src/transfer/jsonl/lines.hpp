@@ -10,7 +10,7 @@
 
 // The lines of curto's own export, written and read. docs/backup.md describes them. Nothing in them is a number of the
 // store's own, so the same links give the same bytes from any install.
-namespace curto::transfer::archive {
+namespace curto::transfer::jsonl {
 
 // It rises only for a change that an earlier curto would misread.
 constexpr std::int64_t kVersion = 1;
@@ -70,4 +70,4 @@ void append_line(std::string& out, const Closing& line);
 // know is one, since it might be what guards the link.
 Result<Line> parse_line(std::string_view text);
 
-}  // namespace curto::transfer::archive
+}  // namespace curto::transfer::jsonl

@@ -1,12 +1,12 @@
-#include "transfer/import/open_source.hpp"
+#include "transfer/import/recognise.hpp"
 
 #include <re2/re2.h>
 
 #include <array>
 
 #include "base/text.hpp"
-#include "transfer/archive/archive_reader.hpp"
 #include "transfer/import/readers.hpp"
+#include "transfer/jsonl/jsonl_reader.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -69,7 +69,7 @@ void skip_to_json(TextInput& text) {
   if (std::string skipped; RE2::PartialMatch(head_of(text), preface, &skipped)) text.skip(skipped.size());
 }
 
-Result<std::unique_ptr<RecordSource>> open_source(TextInput& text, const ReadOptions& options) {
+Result<std::unique_ptr<Reader>> open_reader(TextInput& text, const ReadOptions& options) {
   static const RE2 json("^" + std::string(kJsonStart));
   static const RE2 sql(
       R"((?im)^\s*(/\*!\d+ |PRAGMA \w+|CREATE TABLE |(INSERT|REPLACE) (\w+ ){0,2}INTO |-- (MySQL|MariaDB|phpMyAdmin|Adminer) ))");
@@ -87,7 +87,7 @@ Result<std::unique_ptr<RecordSource>> open_source(TextInput& text, const ReadOpt
     return bad_file("The file is not UTF-8 text. If it is UTF-16, set the option encoding to utf-16le.", "encoding");
   }
   const std::vector<std::string_view> lines = first_lines(head);
-  if (is_curto_export(head)) return read_curto_export(text);
+  if (is_jsonl(head)) return read_jsonl(text);
   if (starts_as(head, json)) return read_json(text, options);
   if (starts_as(head, map_block)) return read_nginx_map(text, options);
   // A cell of many lines may hold SQL too, but then the file starts as a table does.

@@ -3,10 +3,10 @@
 
 #include "base/crypto.hpp"
 #include "base/function_ref.hpp"
-#include "transfer/archive/archive_lines.hpp"
-#include "transfer/archive/field_names.hpp"
+#include "transfer/jsonl/field_names.hpp"
+#include "transfer/jsonl/lines.hpp"
 
-namespace curto::transfer::archive {
+namespace curto::transfer::jsonl {
 namespace {
 
 namespace json = boost::json;
@@ -150,4 +150,4 @@ void append_line(std::string& out, const PeriodClicks& line) {
   });
 }
 
-}  // namespace curto::transfer::archive
+}  // namespace curto::transfer::jsonl

@@ -1,8 +1,8 @@
 #include "analytics/history/history_writer.hpp"
 #include "store/account_store.hpp"
 #include "store/link_store.hpp"
-#include "transfer/archive/archive_extras.hpp"
-#include "transfer/archive/archive_input.hpp"
+#include "transfer/jsonl/extras.hpp"
+#include "transfer/jsonl/line_input.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -12,7 +12,7 @@ constexpr std::size_t kBytesInBatch = 3 << 20;
 
 // A link of the file, while it is not known whether its clicks are wanted.
 struct WaitingLink {
-  archive::Code code;
+  jsonl::Code code;
   Time created_at;
   std::vector<PeriodClicks> periods;
 };
@@ -26,11 +26,11 @@ struct Place {
 // of its clicks or none, and the next run can tell which.
 class StatisticsImport {
  public:
-  explicit StatisticsImport(const ArchiveTarget& target) : target_(target) {}
+  explicit StatisticsImport(const ExtrasTarget& target) : target_(target) {}
 
   [[nodiscard]] std::int64_t links() const { return links_; }
 
-  Status begin_link(archive::LinkLine& line) {
+  Status begin_link(jsonl::LinkLine& line) {
     end_link();
     const std::string handle = target_.whole_install ? line.workspace : "";
     if (handle != handle_) {
@@ -121,7 +121,7 @@ class StatisticsImport {
     return last;
   }
 
-  const ArchiveTarget& target_;
+  const ExtrasTarget& target_;
   std::string handle_;
   WorkspaceId workspace_ = target_.principal.workspace;
   std::optional<HistoryWriter> writer_;
@@ -135,17 +135,17 @@ class StatisticsImport {
 
 }  // namespace
 
-Result<std::int64_t> import_statistics(TextInput& text, const ArchiveTarget& target, FunctionRef<bool()> go_on) {
-  archive::ArchiveInput input(text);
+Result<std::int64_t> import_statistics(TextInput& text, const ExtrasTarget& target, FunctionRef<bool()> go_on) {
+  jsonl::LineInput input(text);
   StatisticsImport clicks(target);
   for (;;) {
     const Result<bool> more = input.advance();
     if (!more) return more.error();
     if (!*more) break;
     if (!go_on()) return clicks.links();
-    archive::Line* const line = input.line() ? &*input.line() : nullptr;
+    jsonl::Line* const line = input.line() ? &*input.line() : nullptr;
     Status status;
-    if (auto* link = std::get_if<archive::LinkLine>(line)) {
+    if (auto* link = std::get_if<jsonl::LinkLine>(line)) {
       status = clicks.begin_link(*link);
     } else if (auto* period = std::get_if<PeriodClicks>(line)) {
       status = clicks.add(*period, input.size());

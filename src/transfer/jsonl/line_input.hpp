@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "transfer/archive/archive_lines.hpp"
 #include "transfer/import/text_input.hpp"
+#include "transfer/jsonl/lines.hpp"
 
-namespace curto::transfer::archive {
+namespace curto::transfer::jsonl {
 
 // The lines of an export between its opening and its closing. Several exports may follow each other in one file.
-class ArchiveInput {
+class LineInput {
  public:
-  explicit ArchiveInput(TextInput& text) : text_(text) {}
+  explicit LineInput(TextInput& text) : text_(text) {}
 
   // False at the end. An error is a fault of the whole file.
   // Without `wants_links`, it need not give the lines of links and their clicks.
@@ -29,4 +29,4 @@ class ArchiveInput {
   bool is_open_ = false;
 };
 
-}  // namespace curto::transfer::archive
+}  // namespace curto::transfer::jsonl

@@ -14,14 +14,14 @@ namespace curto::transfer {
 constexpr char kListMark = '\x1E';
 
 // What the readers of CSV, JSON and SQL share: the way from a row of cells to a record.
-class TableSource : public RecordSource {
+class TableReader : public Reader {
  public:
   [[nodiscard]] std::string kind() const override;
   [[nodiscard]] std::vector<std::string> notes() const override;
   [[nodiscard]] Result<DateOrder> date_order() const override { return dates_.shown_order(source_->dates); }
 
  protected:
-  TableSource(std::string_view format, const ReadOptions& options)
+  TableReader(std::string_view format, const ReadOptions& options)
       : format_(format), options_(options), dates_(options.dates) {}
 
   // The record's line must be set. A null is an empty cell.
@@ -35,6 +35,7 @@ class TableSource : public RecordSource {
   const Source* source_ = &all_sources().back();
   std::vector<std::string> notes_;
   bool assumed_passwords_ = false;
+  bool doubted_passwords_ = false;
 };
 
 // Makes a destination that is only a path absolute, or gives the record a problem.
