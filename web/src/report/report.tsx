@@ -3,14 +3,11 @@ import type { Schemas } from "../api/types";
 import { countryName } from "../lib/format";
 import type { Loading } from "../lib/use-load";
 import { deviceNames, t } from "../text";
-import { lazy } from "../ui/lazy";
 import { Empty, Loaded } from "../ui/states";
 import { Bars } from "./bars";
+import { Chart, WorldMap } from "./drawings";
 import { Totals } from "./totals";
 import type { Compared } from "./use-report";
-
-const Chart = lazy(async () => (await import("./chart")).Chart);
-const WorldMap = lazy(async () => (await import("./world-map")).WorldMap);
 
 interface Props<Figures> {
   from: Loading<Compared<Figures>>;

@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/types";
 import { type Loading, useLoad, useRefresh } from "../lib/use-load";
+import { Chart } from "./drawings";
 import { type Period, toPeriods, useRange } from "./range";
 
 export interface Compared<Figures = Schemas["Report"]> {
@@ -11,6 +12,8 @@ export interface Compared<Figures = Schemas["Report"]> {
 export function useReport<Figures>(load: (period: Period) => Promise<Figures>): Loading<Compared<Figures>> {
   const range = useRange();
   const report = useLoad(async () => {
+    // Beside the figures, not after them.
+    Chart.preload();
     const periods = toPeriods(range);
     const [present, before] = await Promise.all([load(periods.present), periods.before && load(periods.before)]);
     return { present, before };
