@@ -45,7 +45,7 @@ test("the set-up link leads to a copied short link, by keyboard alone", async (t
   assert.equal(await server.follow(new URL(await clipboard(page)).pathname), "https://example.com/first");
 });
 
-test("a login asks for the second step, and comes back to the view that was asked for", async (t) => {
+test("a login asks for the second step, comes back to the view that was asked for, and turns that step off", async (t) => {
   const { page, admin } = await startLoggedIn(t);
   await page.goto(`${admin}/settings/account`);
   await button(page, "Turn on").click();
@@ -53,7 +53,7 @@ test("a login asks for the second step, and comes back to the view that was aske
   const secret = await copyable(page, "Or type in this key");
   await assertSound(page);
   await answerDialog(page, { Code: totp(secret, totpStep()) }, "Turn on");
-  const [recoveryCode] = (await copyable(page, "Each works once")).split("\n");
+  const [recoveryCode, otherCode] = (await copyable(page, "Each works once")).split("\n");
   await button(page, "Done").click();
   await pickFromMenu(page, "Log out", OPERATOR.name);
   await button(page, "Log in").waitFor();
@@ -67,9 +67,41 @@ test("a login asks for the second step, and comes back to the view that was aske
   await page.keyboard.press("Enter");
   await button(page, "New key").waitFor();
 
+  await page.goto(`${admin}/settings/account`);
+  await button(page, "Turn off").click();
+  await answerDialog(page, { Password: OPERATOR.password, Code: otherCode }, "Turn off");
+  await button(page, "Turn on").waitFor();
+
   await page.context().clearCookies();
   await page.getByRole("link", { name: "Overview" }).click();
   await button(page, "Log in").waitFor();
+});
+
+test("an operator adds, promotes, resets and removes a user", async (t) => {
+  const { page, admin, server } = await startLoggedIn(t);
+  const email = "guest@example.org";
+  const logInWith = (password) =>
+    server.request("POST", "/v1/auth/login", {
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ email, password }),
+    });
+  const dialogCloses = () => page.getByRole("dialog").waitFor({ state: "hidden" });
+  await page.goto(`${admin}/settings/users`);
+  await button(page, "Add user").click();
+  await answerDialog(page, { Name: "Guest", Email: email, Password: OPERATOR.password }, "Add");
+  await pickFromMenu(row(page, email), "Make operator");
+  await see(row(page, email), "Operator");
+
+  await pickFromMenu(row(page, email), "Reset password");
+  await answerDialog(page, { "New password": "another long password" }, "Save");
+  await dialogCloses();
+  assert.equal((await logInWith(OPERATOR.password)).status, 401);
+  assert.equal((await logInWith("another long password")).status, 200);
+
+  await pickFromMenu(row(page, email), "Remove");
+  await answerDialog(page, {}, "Remove");
+  await row(page, email).waitFor({ state: "detached" });
+  assert.equal((await logInWith("another long password")).status, 401);
 });
 
 test("an invitation works once, and a role decides what is offered", async (t) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../support/curto.mjs";
+import { answerWith, startSite } from "../support/site.mjs";
 import {
   answerDialog,
   assertCodes,
@@ -145,6 +146,44 @@ test("many links are changed at once, and a disable or a delete is undone", asyn
   await answerDialog(page, { Tags: "kept" }, "Apply");
   await see(page, "3 links changed.");
   assert.equal((await api.list({ tag: "kept" })).length, 3);
+});
+
+test("a selection gets an expiry, and moves to another domain", async (t) => {
+  const { page, admin, api, server } = await startLoggedIn(t);
+  await api.expect(201, "POST", "/v1/domains", { name: "go.example.org" });
+  await api.create({ custom_alias: "one" });
+  await page.goto(admin);
+  async function withSelection(action) {
+    await field(page, "Select one").check();
+    await pickFromMenu(page.getByRole("region", { name: "Selection" }), action);
+  }
+
+  await withSelection("Set expiry");
+  await page.getByRole("dialog").locator("[name=expires_at]").fill("2090-01-01T09:00");
+  await answerDialog(page, {}, "Apply");
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+  assert.equal(Date.parse((await api.link("one")).expires_at), Date.parse("2090-01-01T12:00Z"));
+
+  await withSelection("Move to a domain");
+  await field(page.getByRole("dialog"), "Domain").selectOption("go.example.org");
+  await answerDialog(page, {}, "Apply");
+  await row(page, "go.example.org/one").waitFor();
+  await assertCodes(page, ["one"]);
+  assert.equal(await server.follow("/one", { host: "go.example.org" }), "https://example.com/");
+});
+
+test("a title is fetched on request, or the field says why not", async (t) => {
+  const site = await startSite(t, answerWith(404));
+  const { page, admin } = await startLoggedIn(t, { settings: { "fetch.allow": "127.0.0.1" } });
+  await page.goto(admin);
+  await fillIn(page, { Destination: site.url });
+  await button(page, "Title and tags").click();
+  await button(page, "Get it from the page").click();
+  await assertNote(field(page, "Title"), /404/);
+  site.answer = (response) => response.setHeader("content-type", "text/html").end("<title>Tea &amp; cake</title>");
+  await button(page, "Get it from the page").click();
+  await eventually(async () => assert.equal(await field(page, "Title").inputValue(), "Tea & cake"));
+  assert.equal(site.requests.length, 2);
 });
 
 test("a view that cannot load says so, and tries again", async (t) => {

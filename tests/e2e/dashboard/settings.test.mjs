@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { Webhook } from "standardwebhooks";
 import { eventually } from "../support/curto.mjs";
 import { startDns } from "../support/servers/dns.mjs";
-import { startSite } from "../support/site.mjs";
+import { answerWith, startSite } from "../support/site.mjs";
 import {
   answerDialog,
   assertCodes,
@@ -70,21 +70,31 @@ test("a key is shown once, with a curl line that works until it is revoked", asy
   await eventually(async () => assert.equal((await curl()).status, 401));
 });
 
-test("a webhook shows its secret and its deliveries", async (t) => {
-  const site = await startSite(t);
+test("a webhook's failed delivery is tried again, and its secret is replaced", async (t) => {
+  const site = await startSite(t, answerWith(500));
   const { page, admin } = await startLoggedIn(t, { settings: { "fetch.allow": "127.0.0.1" } });
   await page.goto(`${admin}/settings/webhooks`);
   await button(page, "Add webhook").click();
   await answerDialog(page, { URL: site.url }, "Add");
   const secret = await copyable(page, "Standard Webhooks");
   await button(page, "Done").click();
+  await pickFromMenu(row(page, site.url), "New secret");
+  await answerDialog(page, {}, "Continue");
+  const newSecret = await copyable(page, "Standard Webhooks");
+  assert.notEqual(newSecret, secret);
+  await button(page, "Done").click();
+
   await button(page, "Deliveries").click();
   await button(page, "Send a test").click();
-  await page.getByText("Delivered").click();
-  await page.getByText("HTTP 200").waitFor();
+  await page.getByRole("dialog").getByText("Failed", { exact: true }).click();
+  await page.getByText("HTTP 500").first().waitFor();
   await assertSound(page);
-  const [{ body, headers }] = site.requests;
-  assert.equal(new Webhook(secret).verify(body, headers).type, "ping");
+  site.answer = answerWith(200);
+  await button(page, "Try again").click();
+  await see(page, "Delivered");
+  await page.getByText("HTTP 200").waitFor();
+  const [, { body, headers }] = site.requests;
+  for (const key of [secret, newSecret]) assert.equal(new Webhook(key).verify(body, headers).type, "ping");
 });
 
 test("the alias policy holds, a tag is renamed, and the audit log has both", async (t) => {

@@ -6,7 +6,7 @@ import { usePages } from "../lib/use-pages";
 import { useSettled } from "../lib/use-settled";
 import { keyOf } from "../links/link-name";
 import { t } from "../text";
-import { TextField, URL_INPUT } from "../ui/field";
+import { SearchField, URL_INPUT } from "../ui/field";
 import { PageHeading } from "../ui/parts";
 import { Empty, PagedList } from "../ui/states";
 import { CaseRow } from "./case-row";
@@ -30,16 +30,7 @@ function Cases({ path, title, text, empty }: Props) {
   return (
     <div class="stack">
       <PageHeading title={title} text={text} />
-      <TextField
-        name="link"
-        type="search"
-        label={t.findAnyLink}
-        hidesLabel
-        placeholder={t.findAnyLink}
-        value={typed}
-        onText={setTyped}
-        {...URL_INPUT}
-      />
+      <SearchField name="link" label={t.findAnyLink} value={typed} onText={setTyped} {...URL_INPUT} />
       <PagedList from={list} empty={asked ? <Empty title={t.noSuchLink} /> : empty}>
         {(found) => <CaseRow key={keyOf(found.link)} of={found} reload={list.reload} />}
       </PagedList>

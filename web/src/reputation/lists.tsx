@@ -8,7 +8,7 @@ import { Row } from "../settings/row";
 import { fill, t } from "../text";
 import { AddButton } from "../ui/button";
 import { askFirst, openForm } from "../ui/dialog";
-import { TextField, URL_INPUT } from "../ui/field";
+import { SearchField, TextField, URL_INPUT } from "../ui/field";
 import { Badge, PageHeading } from "../ui/parts";
 import { named, SelectField } from "../ui/select";
 import { Empty, PagedList } from "../ui/states";
@@ -28,14 +28,7 @@ export function Lists() {
         text={t.listsText}
         actions={<AddButton onClick={() => openNewEntry(list.reload)}>{t.addListEntry}</AddButton>}
       />
-      <TextField
-        name="q"
-        type="search"
-        label={t.searchLists}
-        hidesLabel
-        placeholder={t.searchLists}
-        onText={setTyped}
-      />
+      <SearchField name="q" label={t.searchLists} onText={setTyped} />
       <PagedList from={list} empty={<Empty title={q ? t.noMatches : t.noListEntries} />}>
         {(entry) => <Entry key={entry.id} entry={entry} reload={list.reload} />}
       </PagedList>

@@ -4,7 +4,7 @@ import { BASE } from "../lib/address";
 import { useLoad } from "../lib/use-load";
 import { t } from "../text";
 import { Copyable } from "../ui/copy";
-import { TextField } from "../ui/field";
+import { SearchField } from "../ui/field";
 import { PageHeading } from "../ui/parts";
 import { Empty, Loaded } from "../ui/states";
 import { curlLine } from "./keys";
@@ -31,15 +31,7 @@ export function ApiReference() {
     <div class="stack">
       <PageHeading title={t.apiReference} text={t.apiReferenceText} actions={file} />
       <Copyable label={t.tryIt} text={curlLine({ key: "$KEY", role: "editor" })} />
-      <TextField
-        name="q"
-        type="search"
-        label={t.searchCalls}
-        hidesLabel
-        placeholder={t.searchCalls}
-        value={search}
-        onText={setSearch}
-      />
+      <SearchField name="q" label={t.searchCalls} value={search} onText={setSearch} />
       <Loaded from={calls}>{(all) => <Calls calls={all.filter(matches)} />}</Loaded>
     </div>
   );

@@ -62,7 +62,7 @@ function Details({ id, delivery, reload }: { id: number; delivery: Schemas["Deli
       <Loaded from={whole}>
         {({ body }) => body && <Copyable label={delivery.id} text={JSON.stringify(JSON.parse(body), null, 2)} />}
       </Loaded>
-      {delivery.status === "failed" && (
+      {delivery.status !== "succeeded" && attempts > 0 && (
         <Form onSubmit={() => api.post("/v1/webhooks/{id}/deliveries/{delivery}/retry", { path }).then(reload)}>
           <Submit kind="plain">{t.tryAgain}</Submit>
         </Form>

@@ -8,7 +8,7 @@ import { useSettled } from "../lib/use-settled";
 import { fill, roleNames, t } from "../text";
 import { AddButton } from "../ui/button";
 import { askFirst, openForm } from "../ui/dialog";
-import { Check, TextField } from "../ui/field";
+import { Check, SearchField, TextField } from "../ui/field";
 import { Badge, PageHeading } from "../ui/parts";
 import { Empty, PagedList } from "../ui/states";
 import { Row } from "./row";
@@ -24,15 +24,7 @@ export function Users() {
         text={t.usersText}
         actions={<AddButton onClick={() => openNewUser(list.reload)}>{t.addUser}</AddButton>}
       />
-      <TextField
-        name="q"
-        type="search"
-        label={t.searchUsers}
-        hidesLabel
-        placeholder={t.searchUsers}
-        value={typed}
-        onText={setTyped}
-      />
+      <SearchField name="q" label={t.searchUsers} value={typed} onText={setTyped} />
       <PagedList from={list} empty={<Empty title={t.noMatches} />}>
         {(user) => <User key={user.id} user={user} reload={list.reload} />}
       </PagedList>

@@ -1,4 +1,4 @@
-import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import type { ComponentChildren, ComponentProps, InputHTMLAttributes } from "preact";
 import { useId } from "preact/hooks";
 import { useFieldError } from "./form";
 
@@ -48,6 +48,11 @@ export function TextField(props: FieldProps & InputProps & { onText?: (text: str
       )}
     </Field>
   );
+}
+
+/** Its label stands inside it, until something is typed. */
+export function SearchField(props: ComponentProps<typeof TextField>) {
+  return <TextField type="search" hidesLabel placeholder={props.label} {...props} />;
 }
 
 /** For a TextField that takes a URL. The type `url` would refuse one without a scheme, which the API accepts. */
