@@ -45,8 +45,8 @@ curto_install_generated(fish share/fish/vendor_completions.d/curto.fish)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-# The domain .invalid is reserved. Whoever publishes a package gives their own address with -D.
-set(CPACK_PACKAGE_CONTACT "The curto authors <curto@curto.invalid>" CACHE STRING "The maintainer of the .deb")
+# The holder that LICENSE names. The project has no address, so scripts/package lets a publisher give their own.
+set(CPACK_PACKAGE_CONTACT "The curto authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "URL shortener with statistics and a dashboard")
 set(CPACK_PACKAGE_DESCRIPTION "curto makes short links, redirects their visitors and counts the clicks.
 It runs on SQLite on one machine, and on PostgreSQL and Redis in a cluster.")
