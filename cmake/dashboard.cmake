@@ -1,4 +1,4 @@
-# The dashboard, and the style and text of the visitors' pages, are built from web/ with npm. See docs/dashboard.md.
+# The dashboard, and the style and text of the visitors' pages, are built from web/ with npm. See docs/development.md.
 find_program(npm npm REQUIRED)
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(web_output ${PROJECT_BINARY_DIR}/dashboard)
