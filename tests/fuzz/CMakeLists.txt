@@ -11,7 +11,7 @@ set(parsers
   abuse/reputation/canonical_url abuse/reputation/feed_lines abuse/reputation/feed_reader
   abuse/reputation/safe_browsing_reply
   analytics/log/click_batch analytics/runs/counts analytics/runs/tally analytics/runs/visitor_sketch
-  base/crypto base/ip_address base/log base/metrics base/pool_gauges base/text base/thread base/time
+  base/crypto base/gzip base/ip_address base/log base/metrics base/pool_gauges base/text base/thread base/time
   base/trace base/worker_pool
   http/client_address http/problem http/query http/request http/response
   model/code model/destination model/link model/rules model/rules_json

@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
@@ -19,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr std::size_t kPieceBytes = 64 * std::size_t{1024};
-constexpr std::size_t kMaxDownloadBytes = std::size_t{2} << 30U;
 constexpr unsigned kRedirects = 5;
 
 Error file_error(std::string_view verb) {
@@ -42,30 +38,6 @@ void give_to_parents_owner(const fs::path& path) {
   }
 }
 
-Result<FeedCopy> read_copy(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return file_error("read");
-  FeedCopy copy;
-  std::string piece(kPieceBytes, '\0');
-  const auto next = [&] {
-    const auto size = static_cast<std::size_t>(file.read(piece.data(), std::ssize(piece)).gcount());
-    copy.checksum = crc32_z(copy.checksum, reinterpret_cast<const Bytef*>(piece.data()), size);
-    return std::string_view(piece).substr(0, size);
-  };
-  const Result<FeedSummary> summary = read_feed(NextPiece(next), [&copy](const FeedEntry& entry) {
-    copy.keys.push_back(entry.is_exact_host ? exact_host_key(entry.url.host) : list_key(entry.url));
-    if (entry.url.has_query()) copy.query_hosts.push_back(exact_host_key(entry.url.host));
-  });
-  if (file.bad()) return file_error("read");
-  if (!summary) return summary.error();
-  copy.summary = *summary;
-  std::ranges::sort(copy.keys);
-  std::ranges::sort(copy.query_hosts);
-  copy.query_hosts.erase(std::ranges::unique(copy.query_hosts).begin(), copy.query_hosts.end());
-  copy.query_hosts.shrink_to_fit();
-  return copy;
-}
-
 }  // namespace
 
 // Shared with the client's thread, which writes the file.
@@ -80,7 +52,7 @@ struct Feed::Download {
     if (!file) return file_error("saved");
     if (!response) return response.error();
     if (response->status != 200) return unavailable(fmt::format("The host answered {}.", response->status));
-    return response->truncated ? unavailable("It is larger than the limit of 2 GB.") : Status{};
+    return response->truncated ? feed_too_large() : Status{};
   }
 
   fs::path path;
@@ -138,7 +110,7 @@ void Feed::start_download(FetchClient& client, const fs::path& folder, Duration 
       {.url = url_,
        .redirects = kRedirects,
        .timeout = timeout,
-       .max_bytes = kMaxDownloadBytes,
+       .max_bytes = kMaxFeedBytes,
        .sink = [download](std::string_view bytes) { download->file << bytes; }},
       [download](const Result<FetchResponse>& response) { download->promise.set_value(download->end(response)); });
 }
@@ -156,7 +128,7 @@ bool Feed::finish_download(bool keep) {
 }
 
 Status Feed::read(const fs::path& file, bool is_download) {
-  Result<FeedCopy> copy = read_copy(file);
+  Result<FeedCopy> copy = read_feed_copy(file);
   if (!copy) return copy.error();
   const FeedSummary summary = copy->summary;
   if (is_download && summary.entries == 0) return unavailable("It is empty.");

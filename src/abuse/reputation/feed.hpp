@@ -5,27 +5,12 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "abuse/reputation/feed_reader.hpp"
-#include "abuse/reputation/list_key.hpp"
-#include "base/time.hpp"
+#include "abuse/reputation/feed_copy.hpp"
 
 namespace curto {
 
 class FetchClient;
-
-// One reading of a feed.
-struct FeedCopy {
-  // Sorted.
-  std::vector<ListKey> keys;
-  // Of the entries that have a query.
-  std::vector<ListKey> query_hosts;
-  FeedSummary summary;
-  // Of the file, and so the same on every node.
-  std::uint32_t checksum = 0;
-  Time read_at;
-};
 
 struct FeedState {
   // Null until it has been read.

@@ -1,8 +1,6 @@
 #include "abuse/reputation/feed_lines.hpp"
 
 #include <unicode/ucnv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <array>
 #include <memory>
@@ -15,7 +13,6 @@ namespace curto {
 namespace {
 
 constexpr std::size_t kMaxLineBytes = 64 * std::size_t{1024};
-constexpr std::uint64_t kMaxTextBytes = std::uint64_t{2} << 30U;
 constexpr ByteSet kLineEnds("\r\n");
 
 class Lines {
@@ -23,9 +20,12 @@ class Lines {
   explicit Lines(FunctionRef<Status(std::string_view)> on_line) : on_line_(on_line) {}
 
   Status add(std::string_view bytes) {
-    if (size_ == 0) open_decoder(bytes);
-    size_ += bytes.size();
-    if (size_ > kMaxTextBytes) return invalid({}, "It is larger than the limit of 2 GB.");
+    if (!std::exchange(has_begun_, true)) {
+      if (bytes.starts_with("BZh") || bytes.starts_with("PK\3\4")) {
+        return invalid({}, "It is a bzip2 or zip file. Use the plain or the gzip form.");
+      }
+      open_decoder(bytes);
+    }
     return from_.isValid() != 0 ? decode(bytes) : split(bytes);
   }
 
@@ -40,8 +40,7 @@ class Lines {
     if (name == nullptr) return;
     from_.adoptInstead(ucnv_open(name, &status));
     to_.adoptInstead(icu_call([](UErrorCode& opened) { return ucnv_open("UTF-8", &opened); }));
-    size_ = static_cast<std::size_t>(mark);
-    bytes.remove_prefix(size_);
+    bytes.remove_prefix(static_cast<std::size_t>(mark));
   }
 
   Status decode(std::string_view bytes) {
@@ -79,7 +78,7 @@ class Lines {
   }
 
   FunctionRef<Status(std::string_view)> on_line_;
-  std::uint64_t size_ = 0;
+  bool has_begun_ = false;
   std::string line_;
   bool after_return_ = false;
   icu::LocalUConverterPointer from_;
@@ -89,43 +88,11 @@ class Lines {
   UChar* pivot_written_ = pivot_.data();
 };
 
-Status inflate_into(Lines& lines, std::string_view piece, NextPiece next) {
-  constexpr int kGzipWindow = 16 + MAX_WBITS;
-  z_stream stream{};
-  if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> ending(&stream, inflateEnd);
-  std::string text(kMaxLineBytes, '\0');
-  int state = Z_OK;
-  for (; !piece.empty(); piece = next()) {
-    stream.next_in = reinterpret_cast<const Bytef*>(piece.data());
-    stream.avail_in = static_cast<uInt>(piece.size());
-    do {
-      // A file may be several joined together.
-      if (state == Z_STREAM_END) inflateReset(&stream);
-      stream.next_out = reinterpret_cast<Bytef*>(text.data());
-      stream.avail_out = static_cast<uInt>(text.size());
-      state = inflate(&stream, Z_NO_FLUSH);
-      if (state != Z_OK && state != Z_STREAM_END && state != Z_BUF_ERROR) return invalid({}, "Its gzip is damaged.");
-      if (Status added = lines.add({text.data(), text.size() - stream.avail_out}); !added) return added;
-    } while (stream.avail_in > 0 || (stream.avail_out == 0 && state != Z_STREAM_END));
-  }
-  return state == Z_STREAM_END ? Status{} : invalid({}, "Its gzip is cut short.");
-}
-
 }  // namespace
 
 Status read_lines(NextPiece next, FunctionRef<Status(std::string_view)> on_line) {
   Lines lines(on_line);
-  std::string_view piece = next();
-  if (piece.starts_with("BZh") || piece.starts_with("PK\3\4")) {
-    return invalid({}, "It is a bzip2 or zip file. Use the plain or the gzip form.");
-  }
-  Status status;
-  if (piece.starts_with("\x1F\x8B")) {
-    status = inflate_into(lines, piece, next);
-  } else {
-    for (; status && !piece.empty(); piece = next()) status = lines.add(piece);
-  }
+  const Status status = read_unpacked(next, [&lines](std::string_view piece) { return lines.add(piece); });
   return status ? lines.finish() : status;
 }
 

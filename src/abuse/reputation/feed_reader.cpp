@@ -13,7 +13,6 @@
 namespace curto {
 namespace {
 
-constexpr std::int64_t kMaxEntries = 20'000'000;
 constexpr std::string_view kDelimiters = ",;\t";
 constexpr ByteSet kBlanks(" \t");
 
@@ -54,7 +53,8 @@ class Reader {
     }
     const bool understood = (summary.entries == 0 && read_header(line)) || (column_ ? read_row(line) : read_bare(text));
     if (!understood && summary.skipped++ == 0) summary.first_skipped_line = line_number_;
-    return summary.entries > kMaxEntries ? invalid({}, "It has more than the limit of 20 million entries.") : Status{};
+    return summary.entries > kMaxFeedEntries ? invalid({}, "It has more than the limit of 20 million entries.")
+                                             : Status{};
   }
 
   FeedSummary summary;

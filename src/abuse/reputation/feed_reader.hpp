@@ -8,6 +8,8 @@
 
 namespace curto {
 
+constexpr std::int64_t kMaxFeedEntries = 20'000'000;
+
 struct FeedEntry {
   CanonicalUrl url;
   // From a hosts file, whose names do not stand for their subdomains.
