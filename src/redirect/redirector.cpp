@@ -13,8 +13,11 @@ bool is_live(const Route& route, const Domain& domain, Time now) {
   return route.redirects_at(now) && domain.serves(route.workspace);
 }
 
-void send_landing(std::string_view destination, const http::Request& request, http::Exchange& exchange) {
-  if (destination.empty()) return exchange.send(page_for(request, VisitorPage::not_found));
+void send_landing(std::string_view destination, const VisitScreen& screen, const http::Request& request,
+                  http::Exchange& exchange) {
+  if (destination.empty() || screen.refuses({}, destination, {})) {
+    return exchange.send(page_for(request, VisitorPage::not_found));
+  }
   Redirect{.destination = destination}.send(request, exchange);
 }
 
@@ -42,7 +45,7 @@ struct Redirector::Visit {
 void Redirector::handle(const Domain& domain, std::string_view path, const http::Request& request,
                         http::Exchange& exchange) {
   if (domain.removed) return exchange.send(page_for(request, VisitorPage::not_found));
-  if (path.size() == 1) return send_landing(domain.landing.root_url, request, exchange);
+  if (path.size() == 1) return send_landing(domain.landing.root_url, screen_, request, exchange);
   if (const auto wait = limiter_.admit(request)) return send_slow_down(*wait, request, exchange);
   bool is_preview = false;
   const auto leave_loop = [&] {
@@ -132,7 +135,7 @@ void Redirector::answer(const Domain& domain, const std::optional<Route>& route,
                         const http::Request& request, http::Exchange& exchange) {
   if (!route) {
     meter_.found_nothing();
-    return send_landing(domain.landing.not_found_url, request, exchange);
+    return send_landing(domain.landing.not_found_url, screen_, request, exchange);
   }
   if (!is_live(*route, domain, request.received)) {
     meter_.found_dead(*route, request.received);

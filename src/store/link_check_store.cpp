@@ -1,6 +1,7 @@
 #include "store/link_check_store.hpp"
 
 #include "store/link_store.hpp"
+#include "store/moderation_store.hpp"
 #include "store/rows.hpp"
 
 namespace curto::link_check_store {
@@ -48,8 +49,7 @@ void finish(Connection& connection, const LinkCheck& check, std::optional<Time> 
 std::vector<Link> links_by_id(Connection& connection, std::span<const LinkId> ids) {
   std::vector<Link> links;
   for (const LinkId id : ids) {
-    std::vector<Link> found = link_store::select(connection, "WHERE id = $1 AND is_current = 1", {id});
-    if (!found.empty()) links.push_back(std::move(found.front()));
+    if (std::optional<Link> link = moderation_store::find_link(connection, id)) links.push_back(std::move(*link));
   }
   return links;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/crypto.hpp"
+#include "model/domain.hpp"
 #include "model/registrable_domain.hpp"
 #include "store/link_store.hpp"
 
@@ -11,8 +12,6 @@ namespace {
 
 constexpr std::int64_t kMostTakedownsCounted = 1000;
 constexpr std::int64_t kReportsKept = 20;
-// No name in the DNS is longer, and an index entry is bounded.
-constexpr std::size_t kMaxNameBytes = 253;
 
 std::string hash_destinations(const Link& link) {
   return sha256(fmt::to_string(fmt::join(destinations_of(link.settings), "\n")));
@@ -26,7 +25,7 @@ void note_takedown(Connection& connection, const Link& link, Time now) {
       {link.id, now, sweep == 0 ? std::nullopt : std::optional(sweep)});
   for (const std::string_view destination : destinations_of(link.settings)) {
     connection.execute("INSERT INTO takedown_domains (link_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                       {link.id, registrable_domain(host_of(destination)).substr(0, kMaxNameBytes)});
+                       {link.id, registrable_domain(host_of(destination)).substr(0, kMaxDomainNameBytes)});
   }
 }
 
@@ -93,16 +92,11 @@ void overrule(Connection& connection, const Link& link, VerdictSource source) {
       {link.id, to_string(source), Blob{hash_destinations(link)}});
 }
 
-bool is_overruled(Connection& connection, const Link& link, VerdictSource source) {
-  return connection
-      .query_integer("SELECT 1 FROM overruled_verdicts WHERE link_id = $1 AND source = $2 AND destinations_hash = $3",
-                     {link.id, to_string(source), Blob{hash_destinations(link)}})
-      .has_value();
-}
-
 bool may_flag(Connection& connection, const Link& link, VerdictSource source) {
-  const bool is_operators = link.warning && link.warning->source == VerdictSource::operator_;
-  return !is_operators && !is_overruled(connection, link, source);
+  if (link.warning && link.warning->source == VerdictSource::operator_) return false;
+  return !connection.query_integer(
+      "SELECT 1 FROM overruled_verdicts WHERE link_id = $1 AND source = $2 AND destinations_hash = $3",
+      {link.id, to_string(source), Blob{hash_destinations(link)}});
 }
 
 std::int64_t count_takedowns(Connection& connection, std::string_view domain) {

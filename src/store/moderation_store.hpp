@@ -25,7 +25,6 @@ void erase(Connection& connection, LinkId link);
 
 // `source` then has no say on the link for as long as it has these destinations.
 void overrule(Connection& connection, const Link& link, VerdictSource source);
-bool is_overruled(Connection& connection, const Link& link, VerdictSource source);
 // Whether an automatic source may set the link's warning: not over an operator's, nor against an operator's word.
 bool may_flag(Connection& connection, const Link& link, VerdictSource source);
 

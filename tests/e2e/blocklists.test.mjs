@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -165,9 +165,41 @@ test("a file that is absent or cannot be understood is named, and lets nothing t
     assert.equal(status, 1);
     assert.match(stderr, cause);
   }
-  const { status, stderr } = await install.run(["serve"], { settings: { "abuse.blocklists": "absent.txt" } });
+  const settings = { "abuse.blocklists": "absent.txt", roles: "api,worker" };
+  const { status, stderr } = await install.run(["serve"], { settings });
   assert.notEqual(status, 0);
   assert.match(stderr, /abuse\.blocklists names absent\.txt/);
+});
+
+test("a node that redirects starts without a file, and makes no link until that is there", async (t) => {
+  const { api, install, key } = await startWithLists(t, ["other.example.net/?id=7"]);
+  const { code } = await api.create({ long_url: OTHER });
+  const lists = { "abuse.blocklists": `${install.settings["abuse.blocklists"]},late.txt` };
+  const whole = await install.serve(lists);
+  for (const node of [whole, await install.serve({ ...lists, roles: "redirect" })]) {
+    assert.equal(await node.follow(`/${code}`), OTHER);
+    await eventually(async () => assert.equal(await node.follow(`/${code}?id=7`), 403));
+    await eventually(() => assert.match(node.log, /late\.txt is not in use.*No such file/));
+  }
+  assertProblem(await whole.api(key).post("/v1/links", { long_url: BAD }), 503, { detail: /blocklist/ });
+  writeList(install, BAD, "late.txt");
+  await eventually(() => assertRefuses(whole.api(key), [BAD], [OTHER]));
+});
+
+test("a file that is past a limit is refused before its first line is parsed", sqliteOnly, async (t) => {
+  const install = await Install.create(t);
+  // A parser would stop at this with another message.
+  const start = "<html>\n";
+  const huge = writeList(install, start, "huge.txt");
+  truncateSync(huge, 3 * 2 ** 30);
+  const million = gzipSync("\n".repeat(1_000_000));
+  const long = writeList(install, Buffer.concat([gzipSync(start), ...Array(20).fill(million)]), "long.gz");
+  for (const [file, cause] of [
+    [huge, /limit of 2 GB/],
+    [long, /limit of 20 million lines/],
+  ]) {
+    assert.match((await install.run(["shorten", OTHER], { settings: { "abuse.blocklists": file } })).stderr, cause);
+  }
 });
 
 test("a path in the settings file starts from that file's folder", sqliteOnly, async (t) => {

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { items } from "./support/accounts.mjs";
+import { EASY_PUBLIC, Stranger } from "./support/altcha.mjs";
 import { assertProblem, eventually, linkPath, startCurto } from "./support/curto.mjs";
+import { decide } from "./support/moderation.mjs";
 import { addEntry, assertRefuses, ENTRIES, newcomer, startWithLists, warned } from "./support/reputation.mjs";
+import { startWebRisk } from "./support/servers/google.mjs";
 
 const SIGNUP = { "accounts.signup": true };
 
@@ -134,6 +137,39 @@ test("signs put a warning before a new account's link, and never before a truste
   await warned(stranger, link, null);
   await addEntry(api, "allow", "bit.ly");
   assert.deepEqual(await flaggedOf(stranger, SUSPECT.slice(0, 2)), SUSPECT.slice(0, 1));
+});
+
+test("signs come back when the warning that stood in their place goes", async (t) => {
+  const google = await startWebRisk(t);
+  google.seconds = 2;
+  const { api, server } = await startCurto(t, { ...SIGNUP, ...EASY_PUBLIC, ...google.settings });
+  const [stranger, visitor] = [await newcomer(server), new Stranger(server)];
+  const long_url = "https://paypa1.com/";
+  const [theirs, cleared] = await stranger.bulk([{ long_url }, { long_url }]);
+  const anonymous = (await visitor.send(await visitor.solve(), { long_url })).body;
+  await decide(api, "clear", cleared.code);
+  const links = [theirs, anonymous, cleared, await api.create({ long_url })];
+  const caseOf = ({ code }) => api.expect(200, "GET", `/v1/moderation/case?link=${code}`);
+  const sourceOf = async (link) => (await caseOf(link)).link.warning?.source ?? null;
+  const settle = (sources) => eventually(async () => assert.deepEqual(await Promise.all(links.map(sourceOf)), sources));
+
+  const { id } = await addEntry(api, "deny", "paypa1.com");
+  await settle(["list", "list", "list", "list"]);
+  await api.expect(204, "DELETE", `${ENTRIES}/${id}`);
+  await settle(["signs", "signs", null, null]);
+
+  await stranger.edit(theirs.code, { long_url: "https://bit.ly/abc" });
+  await eventually(async () => assert.match((await caseOf(theirs)).warning_detail, /another shortener/));
+  assert.equal((await stranger.edit(cleared.code, { long_url: "https://bit.ly/abc" })).warning.source, "signs");
+
+  // While the provider is down, so that it lists the link only once that is stored.
+  google.list("https://bit.ly/bad");
+  google.answer = (response) => response.writeHead(500).end();
+  const listed = await stranger.create({ long_url: "https://bit.ly/bad" });
+  google.answer = google.working;
+  await warned(stranger, listed, "web_risk");
+  google.threats.clear();
+  await warned(stranger, listed, "signs");
 });
 
 test("a domain's takedowns flag new links to it, sooner for a new account", async (t) => {

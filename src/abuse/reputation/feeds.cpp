@@ -29,13 +29,13 @@ void remove_leftovers(const fs::path& folder, const std::deque<Feed>& feeds) {
 }  // namespace
 
 Feeds::Feeds(const Settings& settings, const Clock& clock)
-    : folder_(settings.data / "blocklists"), refresh_(settings.blocklist_refresh) {
+    : folder_(settings.data / "blocklists"), refresh_(settings.blocklist_refresh), redirects_(settings.roles.redirect) {
   for (const std::string& source : settings.blocklists) feeds_.emplace_back(source, feeds_.size() + 1, folder_, clock);
 }
 
 Status Feeds::follow() {
   for (const Feed& feed : feeds_) {
-    if (std::error_code error; !feed.is_remote() && !fs::is_regular_file(feed.name(), error)) {
+    if (std::error_code error; !redirects_ && !feed.is_remote() && !fs::is_regular_file(feed.name(), error)) {
       return invalid("abuse.blocklists", fmt::format("abuse.blocklists names {}, which is no file.", feed.name()));
     }
   }
@@ -67,7 +67,7 @@ void Feeds::load() {
 }
 
 void Feeds::step() {
-  std::call_once(loading_, &Feeds::load, this);
+  load_once();
   for (Feed& feed : feeds_) {
     if (!feed.is_remote()) {
       feed.follow_file();
@@ -77,9 +77,11 @@ void Feeds::step() {
   }
 }
 
+void Feeds::load_once() { std::call_once(loading_, &Feeds::load, this); }
+
 Status Feeds::wait() {
   if (is_whole_) return {};
-  std::call_once(loading_, &Feeds::load, this);
+  load_once();
   for (const Feed& feed : feeds_) {
     if (const FeedState state = feed.state(); !feed.is_remote() && !state.copy) {
       return unavailable("A blocklist of the service cannot be read, so destinations cannot be checked.",

@@ -16,16 +16,18 @@ class Feeds {
  public:
   Feeds(const Settings& settings, const Clock& clock);
 
-  // Reads them in the background, now and whenever they change. Fails for a file that is not there.
+  // Reads them in the background, now and whenever they change. A file that is not there fails it, but not on a node
+  // that redirects, which must start whatever else is wrong.
   Status follow();
 
   [[nodiscard]] bool empty() const { return feeds_.empty(); }
   [[nodiscard]] const std::deque<Feed>& all() const { return feeds_; }
 
   // Blocks until files and kept copies have been read, and a few seconds at most for a first download.
-  // Fails while a file has never been read, since the operator counts on it.
+  void load_once();
+  // The same, but it fails while a file has never been read.
   Status wait();
-  // After wait(). The first feed that covers `url`, or null.
+  // After either. The first feed that covers `url`, or null.
   [[nodiscard]] const Feed* find(const CanonicalUrl& url) const;
 
  private:
@@ -34,6 +36,7 @@ class Feeds {
 
   std::filesystem::path folder_;
   Duration refresh_;
+  bool redirects_;
   std::deque<Feed> feeds_;
   FetchClient client_{FetchPolicy::any_address()};
   bool is_followed_ = false;

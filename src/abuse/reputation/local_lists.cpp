@@ -12,7 +12,7 @@ Warning Listing::warning() const {
 }
 
 Result<LocalLists> LocalLists::open(OperatorLists& lists, Feeds& feeds) {
-  if (const Status read = feeds.wait(); !read) return read.error();
+  feeds.load_once();
   Result<std::shared_ptr<const OperatorLists::Copy>> own = lists.current();
   if (!own) return own.error();
   return LocalLists(std::move(*own), feeds);

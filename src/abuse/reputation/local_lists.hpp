@@ -21,14 +21,14 @@ struct Listing {
 // The operator's lists and the feeds together, for a moment's use.
 class LocalLists {
  public:
-  // It may block: see OperatorLists and Feeds.
+  // With the feeds that could be read. It may block: see OperatorLists and Feeds.
   static Result<LocalLists> open(OperatorLists& lists, Feeds& feeds);
 
   [[nodiscard]] Listing look_up(std::string_view destination) const;
 
   // Differs when any of them does, and is 0 while there is none.
   [[nodiscard]] std::int64_t edition() const;
-  // False while a feed has never been downloaded, when a destination that is not found may still be listed.
+  // False while a feed has never been read, when a destination that is not found may still be listed.
   [[nodiscard]] bool is_complete() const;
   // The hosts of all entries that have a query.
   [[nodiscard]] std::vector<ListKey> query_hosts() const;

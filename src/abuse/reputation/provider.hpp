@@ -14,6 +14,9 @@
 
 namespace curto {
 
+// Google's terms allow a warning only on data that is younger.
+constexpr Duration kLongestWarning = std::chrono::minutes(30);
+
 // What a provider says of a destination.
 struct Advice {
   // Nothing if it knows of no threat. Otherwise it has an expiry.
@@ -36,9 +39,6 @@ class Provider {
   [[nodiscard]] std::string problem() const;
 
  protected:
-  // Google's terms allow a warning only on data that is younger.
-  static constexpr Duration kLongestWarning = std::chrono::minutes(30);
-
   // GETs as many of `targets` as there is time for, a few at once. `take` is given each body that came with 200, and
   // says whether it was understood. After a failure it calls nobody for a while, and for longer after each further one.
   void get_all(std::span<const std::string> targets, Duration timeout,

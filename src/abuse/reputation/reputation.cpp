@@ -18,16 +18,16 @@ constexpr Duration kWaitBeforeTheAnswer = std::chrono::seconds(2);
 constexpr std::int64_t takedowns_to_flag(Standing standing) { return standing == Standing::stranger ? 3 : 10; }
 
 // Google's terms ask for the hedge, the attribution and the link.
-Error refusal(const Warning& warning) {
+Error refusal(const Warning& warning, std::string field) {
   metrics::add(metrics::LabelledCounter::destinations_refused, to_string(warning.source));
   std::string threat(warning.threat == Threat::other ? "abuse" : to_string(warning.threat));
   std::ranges::replace(threat, '_', ' ');
   const std::string_view advisory = warning.source == VerdictSource::web_risk
                                         ? "https://cloud.google.com/web-risk/docs/advisory"
                                         : "https://developers.google.com/safe-browsing/v4/advisory";
-  return invalid("long_url", fmt::format("A destination is suspected of {}, though that may be a mistake. "
-                                         "Advisory provided by Google: {}",
-                                         threat, advisory));
+  return invalid(std::move(field), fmt::format("A destination is suspected of {}, though that may be a mistake. "
+                                               "Advisory provided by Google: {}",
+                                               threat, advisory));
 }
 
 }  // namespace
@@ -38,6 +38,7 @@ Reputation::Reputation(const Settings& settings, Database& primary, const Clock&
       primary_(primary),
       clock_(clock),
       new_account_age_(settings.new_account_age),
+      public_workspace_(settings.public_workspace),
       protected_names_(settings.protected_names),
       standings_(clock),
       takedowns_(clock),
@@ -50,14 +51,34 @@ Reputation::Reputation(const Settings& settings, Database& primary, const Clock&
   }
 }
 
-Status Reputation::check_lists(std::string_view destination) {
+Result<LocalLists> Reputation::local_lists() {
+  const Status read = feeds.wait();
+  return read ? LocalLists::open(lists, feeds) : read.error();
+}
+
+Status Reputation::check_lists(std::string_view destination, const std::string& field) {
   const Result<LocalLists> local = local_lists();
   if (!local) return local.error();
   const Listing listing = local->look_up(destination);
   if (!listing.is_refused()) return {};
   metrics::add(metrics::LabelledCounter::destinations_refused, listing.match ? "deny_list" : "blocklist");
-  return invalid("long_url", listing.match ? "long_url is blocked: it is on this service's deny list."
-                                           : "long_url is blocked: it is on a blocklist of harmful sites.");
+  return invalid(field, fmt::format("{} is blocked: it is on {}.", field,
+                                    listing.match ? "this service's deny list" : "a blocklist of harmful sites"));
+}
+
+Status Reputation::check_landing(const Principal& principal, std::string_view destination, const std::string& field) {
+  if (Status unlisted = check_lists(destination, field); !unlisted) return unlisted;
+  const Result<Standing> standing = standing_of(principal);
+  const Result<LocalLists> local = standing ? local_lists() : standing.error();
+  if (!local) return local.error();
+  const Destinations destinations{destination};
+  const std::optional<Advice> said = ask_briefly(*local, {&destinations, 1}).front();
+  if (said && said->warning) return refusal(*said->warning, field);
+  const Result<std::optional<Warning>> suspicion = suspect(*local, *standing, destinations);
+  if (!suspicion) return suspicion.error();
+  if (!suspicion->has_value()) return {};
+  return invalid(field,
+                 field + " looks as if it could be harmful. An operator can set it, or put it on the allow list.");
 }
 
 Result<Standing> Reputation::standing_of(const Principal& principal) {
@@ -65,26 +86,35 @@ Result<Standing> Reputation::standing_of(const Principal& principal) {
   if (principal.is_operator()) return Standing::vouched;
   return standings_.get(principal.workspace, [&] {
     return primary_.fetch([&](Connection& connection) {
-      const std::optional<Workspace> workspace = account_store::find_workspace(connection, principal.workspace);
-      if (workspace && !workspace->handle.empty()) return Standing::vouched;
-      const bool is_old = workspace && workspace->created_at + new_account_age_ <= clock_.now();
-      return is_old ? Standing::established : Standing::stranger;
+      return standing_in(account_store::find_workspace(connection, principal.workspace), clock_.now());
     });
   });
+}
+
+Result<Standing> Reputation::standing_of(const Link& link) {
+  return primary_.fetch([&](Connection& connection) {
+    const std::optional<Workspace> workspace = account_store::find_workspace(connection, link.workspace);
+    const bool is_public = workspace && workspace->handle == public_workspace_;
+    return is_public && !link.creator_user && !link.creator_key ? Standing::stranger
+                                                                : standing_in(workspace, link.created_at);
+  });
+}
+
+Standing Reputation::standing_in(const std::optional<Workspace>& workspace, Time time) const {
+  if (workspace && !workspace->handle.empty()) return Standing::vouched;
+  return workspace && workspace->created_at + new_account_age_ <= time ? Standing::established : Standing::stranger;
 }
 
 std::vector<Result<std::optional<Warning>>> Reputation::screen(Standing standing, std::span<const Destinations> links) {
   const Result<LocalLists> local = local_lists();
   if (!local) return {links.size(), local.error()};
   std::vector<std::optional<Advice>> advice(links.size());
-  if (standing == Standing::stranger && !providers_.empty()) {
-    if (free_waits_-- > 0) advice = ask(*local, links, kWaitBeforeTheAnswer);
-    ++free_waits_;
-  }
+  if (standing == Standing::stranger) advice = ask_briefly(*local, links);
   std::vector<Result<std::optional<Warning>>> outcomes;
   for (const Destinations& destinations : links) {
     const std::optional<Advice>& said = advice[outcomes.size()];
-    outcomes.push_back(said && said->warning ? refusal(*said->warning) : suspect(*local, standing, destinations));
+    outcomes.push_back(said && said->warning ? refusal(*said->warning, "long_url")
+                                             : suspect(*local, standing, destinations));
   }
   return outcomes;
 }
@@ -130,6 +160,15 @@ std::vector<std::optional<Advice>> Reputation::ask(const LocalLists& local, std:
       if (!(sum && sum->warning) && (!answers[i] || answers[i]->warning)) sum = answers[i];
     }
   }
+  return advice;
+}
+
+std::vector<std::optional<Advice>> Reputation::ask_briefly(const LocalLists& local,
+                                                           std::span<const Destinations> links) {
+  std::vector<std::optional<Advice>> advice(links.size());
+  if (providers_.empty()) return advice;
+  if (free_waits_-- > 0) advice = ask(local, links, kWaitBeforeTheAnswer);
+  ++free_waits_;
   return advice;
 }
 

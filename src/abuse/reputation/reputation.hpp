@@ -6,6 +6,7 @@
 #include "abuse/reputation/local_lists.hpp"
 #include "abuse/reputation/provider.hpp"
 #include "abuse/reputation/signs.hpp"
+#include "model/account.hpp"
 #include "model/link_event.hpp"
 
 namespace curto {
@@ -29,13 +30,18 @@ class Reputation {
   OperatorLists lists;
   Feeds feeds;
 
-  Result<LocalLists> local_lists() { return LocalLists::open(lists, feeds); }
+  // Fails while a file of the blocklists has never been read, since the operator counts on it.
+  Result<LocalLists> local_lists();
   [[nodiscard]] const std::vector<std::unique_ptr<Provider>>& providers() const { return providers_; }
 
-  // Refuses what the deny list or a feed has. Errors name the field `long_url`.
-  Status check_lists(std::string_view destination);
+  // Refuses what the deny list or a feed has.
+  Status check_lists(std::string_view destination, const std::string& field = "long_url");
+  // Every layer at once, for a domain's landing URL. It can have no warning page, so a warning refuses it too.
+  Status check_landing(const Principal& principal, std::string_view destination, const std::string& field);
 
   Result<Standing> standing_of(const Principal& principal);
+  // Of its maker, when it was made.
+  Result<Standing> standing_of(const Link& link);
   // The other layers, for links that have passed the lists: for each a refusal, a warning or nothing.
   // For a stranger it waits for the providers, but their outage refuses nothing.
   std::vector<Result<std::optional<Warning>>> screen(Standing standing, std::span<const Destinations> links);
@@ -52,9 +58,14 @@ class Reputation {
   void check_later(Connection& connection, LinkId link, Time now) const;
 
  private:
+  [[nodiscard]] Standing standing_in(const std::optional<Workspace>& workspace, Time time) const;
+  // ask(), for a caller who waits. It asks nobody while too many do.
+  std::vector<std::optional<Advice>> ask_briefly(const LocalLists& local, std::span<const Destinations> links);
+
   Database& primary_;
   const Clock& clock_;
   Duration new_account_age_;
+  std::string public_workspace_;
   std::vector<std::string> protected_names_;
   std::once_flag making_signs_;
   std::optional<Signs> signs_;

@@ -11,8 +11,8 @@ namespace curto {
 
 class LocalLists;
 
-// Holds the local lists against what no check of a link has seen: its destination with a visitor's path or query.
-// Event loops call it. It refuses nothing until it has been given lists, since redirects wait for nobody.
+// Holds the local lists against what no rescan sees: a destination with a visitor's path or query, and a domain's
+// landing URL. Event loops call it. It refuses nothing until it has been given lists, since redirects wait for nobody.
 class VisitScreen {
  public:
   // For one thread. The feeds behind `lists` must outlive the event loops.

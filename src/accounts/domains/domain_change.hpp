@@ -32,4 +32,7 @@ class DomainChange {
   Time now_;
 };
 
+// Removes some domains and claims of an erased workspace. True if there may be more.
+Result<bool> clear_erased_domains(Database& primary, Time now);
+
 }  // namespace curto

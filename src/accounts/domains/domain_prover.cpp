@@ -75,15 +75,4 @@ Result<bool> DomainProver::check_next() {
   return true;
 }
 
-Result<bool> clear_erased_domains(Database& primary, Time now) {
-  const auto erased = primary.fetch([](Connection& connection) { return domain_store::find_erased(connection); });
-  if (!erased || !*erased) return erased ? Result<bool>(false) : erased.error();
-  const Status cleared = primary.apply([&](Connection& connection) {
-    DomainChange change(connection, {}, now);
-    for (const Domain& domain : domain_store::held_by(connection, **erased)) change.remove(domain);
-    domain_store::delete_claims_and_token(connection, **erased);
-  });
-  return cleared ? Result<bool>(true) : cleared.error();
-}
-
 }  // namespace curto

@@ -27,7 +27,4 @@ class DomainProver {
   const Clock& clock_;
 };
 
-// Removes some domains and claims of an erased workspace. True if there may be more.
-Result<bool> clear_erased_domains(Database& primary, Time now);
-
 }  // namespace curto

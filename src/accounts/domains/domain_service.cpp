@@ -112,12 +112,14 @@ Result<DomainEntry> DomainService::add(const Principal& principal, std::string_v
 }
 
 Result<DomainEntry> DomainService::edit(const Principal& principal, std::string_view name, DomainInput input) {
+  const Result<DomainEntry> known = get(principal, name);
+  if (const Status checked = known ? check(principal, name_of(*known), input) : known.error(); !checked)
+    return checked.error();
+
   return change(principal, [&](DomainChange& change) -> Result<DomainEntry> {
     Result<DomainEntry> before = find(change.connection, principal, name);
     if (!before) return before;
-    Status allowed = check_may_change(principal, *before);
-    if (allowed) allowed = check(principal, name_of(*before), input);
-    if (!allowed) return allowed.error();
+    if (const Status allowed = check_may_change(principal, *before); !allowed) return allowed.error();
     DomainEntry after = *before;
     if (auto* claim = std::get_if<DomainClaim>(&after)) {
       if (input.shared == true) return invalid("shared", "A domain cannot be shared while it is pending.");
@@ -181,6 +183,7 @@ Status DomainService::check(const Principal& principal, std::string_view name, D
       return invalid(field,
                      std::string(field) + " is on this service's own domain, so it could make a loop of redirects.");
     }
+    if (Status reputable = check_landing_(principal, destination->url, field); !reputable) return reputable;
     *url = std::move(destination->url);
   }
   return {};

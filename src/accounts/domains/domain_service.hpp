@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,9 +27,18 @@ struct DomainPage {
 // Another workspace's domain is not found, unless it is shared or the caller is an operator.
 class DomainService {
  public:
-  DomainService(Database& primary, DomainDirectory& directory, const PublicUrl& url, bool allow_private,
-                const Clock& clock)
-      : primary_(primary), directory_(directory), url_(url), allow_private_(allow_private), clock_(clock) {}
+  // Refuses a landing URL for its reputation. It is never called inside a transaction.
+  using CheckLanding = std::function<Status(const Principal&, std::string_view destination, const std::string& field)>;
+
+  DomainService(
+      Database& primary, DomainDirectory& directory, const PublicUrl& url, bool allow_private, const Clock& clock,
+      CheckLanding check_landing = [](const auto&...) { return Status{}; })
+      : primary_(primary),
+        directory_(directory),
+        url_(url),
+        allow_private_(allow_private),
+        check_landing_(std::move(check_landing)),
+        clock_(clock) {}
 
   // By name. The first page also has the default domain, at its start.
   Result<DomainPage> list(const Principal& principal, std::string_view cursor, std::size_t limit);
@@ -50,6 +60,7 @@ class DomainService {
   DomainDirectory& directory_;
   const PublicUrl& url_;
   bool allow_private_;
+  CheckLanding check_landing_;
   const Clock& clock_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "accounts/refusals.hpp"
 #include "base/text.hpp"
-#include "links/link_editor.hpp"
+#include "links/no_such_link.hpp"
 #include "model/code.hpp"
 #include "model/registrable_domain.hpp"
 #include "model/route.hpp"

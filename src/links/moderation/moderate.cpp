@@ -1,7 +1,7 @@
 #include "links/moderation/moderate.hpp"
 
 #include "links/link_change.hpp"
-#include "links/link_editor.hpp"
+#include "links/no_such_link.hpp"
 
 namespace curto {
 namespace {

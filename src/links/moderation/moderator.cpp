@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abuse/reputation/provider.hpp"
 #include "accounts/refusals.hpp"
 #include "base/metrics.hpp"
 #include "links/moderation/moderate.hpp"
@@ -9,9 +10,6 @@
 
 namespace curto {
 namespace {
-
-// Google's terms allow a warning only on data that is younger.
-constexpr Duration kLongestGoogleWarning = std::chrono::minutes(30);
 
 Status check_is_up(const Link& link) {
   return link.status == LinkStatus::taken_down ? conflict("This link is taken down. Restore it first.") : Status{};
@@ -24,7 +22,7 @@ void acquit(Connection& connection, Link& link) {
 }
 
 Outcome set_warning(Link& link, Warning warning, Time now) {
-  if (const Time latest = now + kLongestGoogleWarning; is_google(warning.source)) {
+  if (const Time latest = now + kLongestWarning; is_google(warning.source)) {
     warning.expires_at = std::min(warning.expires_at.value_or(latest), latest);
   }
   if (link.warning == warning) return Outcome::unchanged;
@@ -37,25 +35,18 @@ Outcome set_warning(Link& link, Warning warning, Time now) {
 bool still_holds(const Verdict& verdict, const Link& link) {
   const std::vector<std::string_view> judged = destinations_of(verdict.link.settings);
   const std::vector<std::string_view> present = destinations_of(link.settings);
-  if (verdict.action == Verdict::Action::clear) return judged == present;
+  if (!verdict.warning) return judged == present;
   return std::ranges::all_of(judged, [&](std::string_view one) { return std::ranges::count(present, one) > 0; });
 }
 
-Result<Outcome> judge(Transaction& transaction, Link& link, const Verdict& verdict, const std::string& reason) {
-  const VerdictSource source = verdict.warning.source;
+Outcome judge(Transaction& transaction, Link& link, const Verdict& verdict) {
   if (link.status == LinkStatus::taken_down || !still_holds(verdict, link)) return Outcome::unchanged;
-  if (verdict.action == Verdict::Action::clear) {
-    if (!link.warning || link.warning->source == VerdictSource::operator_) return Outcome::unchanged;
-    link.warning.reset();
-    return Outcome::logged;
+  if (verdict.warning) {
+    const bool allowed = moderation_store::may_flag(transaction.connection, link, verdict.warning->source);
+    return allowed ? set_warning(link, *verdict.warning, transaction.now) : Outcome::unchanged;
   }
-  if (verdict.action == Verdict::Action::flag) {
-    const bool allowed = moderation_store::may_flag(transaction.connection, link, source);
-    return allowed ? set_warning(link, verdict.warning, transaction.now) : Outcome::unchanged;
-  }
-  if (is_google(source)) return invalid("source", "A verdict of Google's can flag a link, but cannot take it down.");
-  if (moderation_store::is_overruled(transaction.connection, link, source)) return Outcome::unchanged;
-  mark_taken_down(link, {source, reason, transaction.now});
+  if (!link.warning || link.warning->source == VerdictSource::operator_) return Outcome::unchanged;
+  link.warning.reset();
   return Outcome::logged;
 }
 
@@ -74,7 +65,6 @@ Result<Link> Moderator::take_down(const Principal& principal, const LinkName& na
 Result<Link> Moderator::restore(const Principal& principal, const LinkName& name, std::string_view reason) {
   return decide(principal, name, reason, [](Link& link, const Transaction& transaction, const auto& /*why*/) -> Status {
     if (link.status != LinkStatus::taken_down) return conflict("This link is not taken down.");
-    if (link.takedown) moderation_store::overrule(transaction.connection, link, link.takedown->source);
     acquit(transaction.connection, link);
     mark_restored(link, transaction.now);
     return {};
@@ -110,25 +100,12 @@ Result<Link> Moderator::decide(const Principal& principal, const LinkName& name,
 
 std::vector<Status> Moderator::apply(std::span<const Verdict> verdicts) {
   if (verdicts.empty()) return {};
-  std::vector<bool> took_down(verdicts.size());
-  std::vector<Status> outcomes = writer_.run(verdicts.size(), [&](Transaction& transaction, std::size_t i) -> Status {
+  return writer_.run(verdicts.size(), [&](Transaction& transaction, std::size_t i) -> Status {
     const Verdict& verdict = verdicts[i];
-    const std::string reason = verdict.reason.empty() ? "An automatic check." : verdict.reason;
-    const std::size_t events = transaction.events.size();
-    const Result<Link> judged = moderate(transaction, {}, verdict.link.name, reason,
-                                         [&](Link& link) { return judge(transaction, link, verdict, reason); });
-    took_down[i] = verdict.action == Verdict::Action::take_down && transaction.events.size() > events;
+    const Result<Link> judged = moderate(transaction, {}, verdict.link.name, verdict.reason,
+                                         [&](Link& link) { return judge(transaction, link, verdict); });
     return judged || judged.error().kind == ErrorKind::not_found ? Status{} : judged.error();
   });
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (took_down[i] && outcomes[i]) metrics::add(metrics::Counter::takedowns);
-  }
-  return outcomes;
-}
-
-Result<std::int64_t> Moderator::count_takedowns(std::string_view registrable_domain) {
-  return primary_.fetch(
-      [&](Connection& connection) { return moderation_store::count_takedowns(connection, registrable_domain); });
 }
 
 }  // namespace curto

@@ -9,15 +9,11 @@ namespace curto {
 
 // What an automatic check made of a link.
 struct Verdict {
-  enum class Action : std::uint8_t { clear, flag, take_down };
-
   // With the destinations that the verdict is about. It is dropped if the link has lost one of them since, and a
-  // `clear` also if it has gained one.
+  // clearing one also if it has gained one.
   Link link;
-  Action action = Action::clear;
-  // What `flag` stores; giving the same one with a later expiry renews it, and logs nothing. `take_down` uses its
-  // source.
-  Warning warning;
+  // Nothing clears the link's warning. The same one with a later expiry renews it, and logs nothing.
+  std::optional<Warning> warning;
   // For the audit log. The link's owners see it.
   std::string reason;
 };
@@ -26,29 +22,26 @@ struct Verdict {
 // is durable and holds on this node, under every code that the link has had.
 class Moderator {
  public:
-  Moderator(Database& primary, GroupCommit& writer) : primary_(primary), writer_(writer) {}
+  explicit Moderator(GroupCommit& writer) : writer_(writer) {}
+  Moderator(Database& /*primary*/, GroupCommit& writer) : writer_(writer) {}
 
   // These four are for operators. Taking a link down again replaces the reason.
   Result<Link> take_down(const Principal& principal, const LinkName& name, std::string_view reason);
-  // Also drops the link's reports and its warning, and overrules the sources of both verdicts.
+  // Also drops the link's reports and its warning, and overrules the warning's source.
   Result<Link> restore(const Principal& principal, const LinkName& name, std::string_view reason);
   Result<Link> flag(const Principal& principal, const LinkName& name, Threat threat, std::string_view reason);
   // Finds nothing wrong: drops the link's reports and its warning, and overrules the warning's source.
   Result<Link> clear(const Principal& principal, const LinkName& name, std::string_view reason);
 
   // For automatic checks; give a few hundred at most. A verdict that has nothing to change succeeds, as does one that
-  // an operator's word overrides. A warning of Google's is cut to 30 minutes, and its takedown is refused.
+  // an operator's word overrides. A warning of Google's is cut to 30 minutes.
   std::vector<Status> apply(std::span<const Verdict> verdicts);
-
-  // The links to a registrable domain that are taken down, up to 1,000. One indexed read.
-  Result<std::int64_t> count_takedowns(std::string_view registrable_domain);
 
  private:
   using Alter = FunctionRef<Status(Link&, Transaction&, const std::string& reason)>;
 
   Result<Link> decide(const Principal& principal, const LinkName& name, std::string_view reason, Alter alter);
 
-  Database& primary_;
   GroupCommit& writer_;
 };
 

@@ -38,7 +38,8 @@ Result<Unsettled> judge_links(const std::vector<Link>& links, Reputation& reputa
   const std::vector<std::optional<Advice>> advice = reputation.ask(*local, destinations, kTimeout);
   Unsettled unsettled;
   for (std::size_t i = 0; i < asked.size(); ++i) {
-    if (advice[i]) judge.judge_by(*asked[i], *advice[i]);
+    if (const Status judged = advice[i] ? judge.judge_by(*asked[i], *advice[i]) : Status{}; !judged)
+      return judged.error();
     if (!advice[i] || advice[i]->warning) unsettled[asked[i]->id] = advice[i] ? advice[i]->fresh_until : Time{};
   }
   if (const Status applied = judge.apply(); !applied) return applied.error();

@@ -13,15 +13,17 @@ class LinkJudge {
 
   // By all that this node knows itself. True if the providers have a say on the link too.
   Result<bool> judge_locally(const Link& link);
-  void judge_by(const Link& link, const Advice& advice);
+  Status judge_by(const Link& link, const Advice& advice);
 
   // Stores what has changed.
   Status apply();
 
  private:
-  Result<bool> is_outdated(const Link& link);
+  // True if its warning no longer holds.
+  Result<bool> review_warning(const Link& link);
+  Status lift(const Link& link);
+  void replace(const Link& link, const std::optional<Warning>& next);
   void flag(const Link& link, Warning warning, std::string_view reason);
-  void clear(const Link& link);
 
   Reputation& reputation_;
   Moderator& moderator_;

@@ -1,6 +1,7 @@
 #include "links/reputation/rescanner.hpp"
 
 #include "base/crypto.hpp"
+#include "links/reputation/landing_checks.hpp"
 
 namespace curto {
 namespace {
@@ -53,6 +54,9 @@ Result<bool> Rescanner::work(const LocalLists& local, RescanState& state, bool w
   // A new walk waits one pause, in which creates commit that were checked against the old lists.
   const bool was_walking = state.rounds > 0;
   Status done = asking_is_due ? choose_for_providers(state) : Status{};
+  if (done && asking_is_due) {
+    done = check_landings(parts_.primary, parts_.reputation, local, parts_.asked_per_hour, parts_.clock.now());
+  }
   if (done && walk_is_due) done = begin_walk(local, state);
   if (done && was_walking) done = walk_on(local, state);
   if (done) done = save(state, kRescanLease);

@@ -7,7 +7,8 @@
 namespace curto {
 
 // Looks at stored links again, the popular ones first: at all of them when a local list changes and once a day, and
-// has a few asked of the providers each hour. With no list and no provider it only reads. For one thread.
+// has a few, and domains' landing URLs, asked of the providers each hour.
+// With no list and no provider it only reads. For one thread.
 class Rescanner {
  public:
   struct Parts {

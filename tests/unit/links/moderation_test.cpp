@@ -10,15 +10,14 @@ namespace curto {
 namespace {
 
 using namespace std::chrono_literals;
-using Action = Verdict::Action;
 
 class Moderation : public testing::LinkServiceTest {
  protected:
   Moderator& moderator() { return node->writes.moderator; }
 
   // Gives the link as it is afterwards.
-  Link judge(const Link& link, Action action, Warning warning) {
-    const Verdict verdict{link, action, std::move(warning), "Checked"};
+  Link judge(const Link& link, std::optional<Warning> warning) {
+    const Verdict verdict{link, std::move(warning), "Checked"};
     EXPECT_TRUE(moderator().apply({&verdict, 1}).front());
     return database()
         .fetch([&](Connection& connection) { return link_store::find(connection, link.name); })
@@ -42,7 +41,7 @@ INSTANTIATE_ON_EACH_DATABASE(Moderation);
 
 TEST_P(Moderation, GooglesWarningLastsHalfAnHourAndIsRenewedQuietly) {
   const Warning warning{VerdictSource::safe_browsing, Threat::malware, "", clock.now() + 5h};
-  const Link link = judge(create({}), Action::flag, warning);
+  const Link link = judge(create({}), warning);
   const std::string stored = to_text(link.warning);
   EXPECT_TRUE(warning_of({.warning = stored}, clock.now() + 29min));
   EXPECT_FALSE(warning_of({.warning = stored}, clock.now() + 30min));
@@ -52,18 +51,15 @@ TEST_P(Moderation, GooglesWarningLastsHalfAnHourAndIsRenewedQuietly) {
   EXPECT_EQ(queued(), 0);
   EXPECT_EQ(node->writes.formatter.to_text(link, clock.now()).find("warning"), std::string::npos);
   const std::int64_t entries = count("audit_log");
-  judge(link, Action::flag, warning);
+  judge(link, warning);
   EXPECT_EQ(queued(), 1);
   EXPECT_EQ(count("audit_log"), entries);
-
-  const Verdict too_much{link, Action::take_down, warning};
-  EXPECT_FALSE(moderator().apply({&too_much, 1}).front());
 }
 
 TEST_P(Moderation, AVerdictOnEarlierDestinationsIsDropped) {
   const Link judged = create({});
   edit(judged, {.input = {.destination = "https://example.org/"}});
-  EXPECT_EQ(judge(judged, Action::take_down, {VerdictSource::list}).status, LinkStatus::active);
+  EXPECT_FALSE(judge(judged, Warning{VerdictSource::list}).warning);
 }
 
 TEST_P(Moderation, AnEditOfOtherDestinationsDoesNotOutrunARescan) {
@@ -81,28 +77,29 @@ TEST_P(Moderation, AnEditOfOtherDestinationsDoesNotOutrunARescan) {
   ASSERT_TRUE(rescan.apply());
   EXPECT_EQ(queued(), 1);
 
-  judge(read, Action::clear, {});
+  judge(read, std::nullopt);
   EXPECT_EQ(queued(), 1);
 }
 
 TEST_P(Moderation, AnOverruledSourceHasNoSayUntilTheDestinationChanges) {
-  const Link link = judge(create({}), Action::take_down, {VerdictSource::list});
-  EXPECT_EQ(*moderator().count_takedowns("example.com"), 1);
+  const Link link = judge(create({}), Warning{VerdictSource::list});
+  ASSERT_TRUE(moderator().take_down(moderating, link.name, "Spam"));
+  EXPECT_EQ(count("takedown_domains WHERE name = 'example.com'"), 1);
   ASSERT_TRUE(moderator().restore(moderating, link.name, "Fine"));
-  EXPECT_EQ(*moderator().count_takedowns("example.com"), 0);
-  EXPECT_EQ(judge(link, Action::take_down, {VerdictSource::list}).status, LinkStatus::active);
-  EXPECT_TRUE(judge(link, Action::flag, {VerdictSource::signs}).warning);
+  EXPECT_EQ(count("takedown_domains"), 0);
+  EXPECT_FALSE(judge(link, Warning{VerdictSource::list}).warning);
+  EXPECT_TRUE(judge(link, Warning{VerdictSource::signs}).warning);
   ASSERT_TRUE(moderator().clear(moderating, link.name, "Fine"));
-  EXPECT_FALSE(judge(link, Action::flag, {VerdictSource::signs}).warning);
+  EXPECT_FALSE(judge(link, Warning{VerdictSource::signs}).warning);
 
   const Link moved = edit(link, {.input = {.destination = "https://example.org/"}});
-  EXPECT_TRUE(judge(moved, Action::flag, {VerdictSource::signs}).warning);
+  EXPECT_TRUE(judge(moved, Warning{VerdictSource::signs}).warning);
 }
 
 TEST_P(Moderation, NoCheckLiftsAnOperatorsWarning) {
   const Link link = *moderator().flag(moderating, create({}).name, Threat::spam, "Spam");
-  EXPECT_EQ(judge(link, Action::flag, {VerdictSource::signs}).warning, link.warning);
-  EXPECT_EQ(judge(link, Action::clear, {}).warning, link.warning);
+  EXPECT_EQ(judge(link, Warning{VerdictSource::signs}).warning, link.warning);
+  EXPECT_EQ(judge(link, std::nullopt).warning, link.warning);
 }
 
 TEST_P(Moderation, ASweepWalksPastManyLinksAndTakesAStaleStrideOnce) {
