@@ -75,7 +75,7 @@ Status CdnParts::start_counting(const Needs& needs) {
                                   : counting_->profiler.emplace(VisitorProfiler::Options{settings.clicks_countries});
   counting_->clicks.emplace(EdgeClicks::Parts{needs.url, needs.domains, settings.trusted_proxies,
                                               *needs.stores.for_queries, needs.stores.distributed, profiler, *key,
-                                              *counting_->log, needs.clock});
+                                              *counting_->log, *counting_->database, needs.clock});
   return {};
 }
 

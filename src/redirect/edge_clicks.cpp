@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -9,12 +10,14 @@
 #include "analytics/capture/referrer.hpp"
 #include "backends/cdn/log_body.hpp"
 #include "backends/cdn/log_line.hpp"
+#include "base/bytes.hpp"
 #include "base/crypto.hpp"
 #include "base/metrics.hpp"
 #include "http/client_address.hpp"
 #include "model/code.hpp"
 #include "model/route.hpp"
 #include "store/account_store.hpp"
+#include "store/edge_line_store.hpp"
 #include "store/route_store.hpp"
 
 namespace curto {
@@ -26,6 +29,14 @@ constexpr std::size_t kLoggedKeysInARead = 256;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr auto kMostClockSkew = std::chrono::minutes(5);
 
+std::int64_t second_of(Time time) { return to_millis(time) / 1000; }
+
+std::uint64_t start_of(std::string_view digest) {
+  std::uint64_t number = 0;
+  std::memcpy(&number, digest.data(), sizeof number);
+  return number;
+}
+
 IpAddress client_of(const cdn::Hit& hit, std::span<const IpRange> trusted_proxies) {
   const http::Header forwarded{"x-forwarded-for", hit.client};
   return http::forwarded_client({}, {&forwarded, 1}, trusted_proxies);
@@ -33,8 +44,8 @@ IpAddress client_of(const cdn::Hit& hit, std::span<const IpRange> trusted_proxie
 
 }  // namespace
 
-// One batch of lines on its way to batches of clicks. Where those are cut, and their IDs, follow from the lines alone,
-// so the rollup knows them when they come again.
+// One batch of lines on its way to batches of clicks, less the lines that are on record as counted. Where those batches
+// are cut, and their IDs, follow from the lines, so the rollup knows them if they come again before they are on record.
 class EdgeClicks::Reading {
  public:
   explicit Reading(const Parts& parts) : parts_(parts), domains_(parts.domains), now_(parts.clock.now()) {}
@@ -46,18 +57,17 @@ class EdgeClicks::Reading {
     const Result<std::optional<cdn::Hit>> hit = cdn::parse_log_line(line);
     if (!hit) pass_over(hit.error());
     if (!hit || !*hit) return {};
-    digest_ = sha256(digest_.append(line));
-    note(**hit);
+    note(**hit, start_of(sha256(line)));
     return ++hits_ == kHitsInAPart || chunk_->full() ? finish_part() : Status{};
   }
 
   Status finish_part() {
+    if (Status dropped = drop_counted(); !dropped) return dropped;
     if (Status found = find_links(); !found) return found;
+    digest_ = sha256(digest_);
     if (!chunk_->clicks().empty()) {
-      std::uint64_t number = 0;
-      std::memcpy(&number, digest_.data(), sizeof number);
       const BatchWriter batch = classify(*chunk_, parts_.profiler, parts_.key, [] { return false; });
-      batches.push_back(batch.finish({to_millis(newest_) / 1000, static_cast<std::int64_t>(number >> 2U)}));
+      batches.push_back(batch.finish({second_of(newest_), static_cast<std::int64_t>(start_of(digest_) >> 2U)}));
       tally.clicks += std::ssize(chunk_->clicks());
     }
     chunk_->clear();
@@ -68,11 +78,14 @@ class EdgeClicks::Reading {
 
   Tally tally;
   std::vector<std::string> batches;
+  // One for each of their clicks.
+  std::vector<EdgeLine> counted;
 
  private:
   struct Asked {
     std::string code;
     SeenClick click;
+    EdgeLine line;
   };
 
   void pass_over(const Error& fault) {
@@ -80,23 +93,39 @@ class EdgeClicks::Reading {
     if (!tally.fault) tally.fault = invalid(fault.field, fmt::format("Line {}: {}", line_number_, fault.message));
   }
 
-  void note(const cdn::Hit& hit) {
+  void note(const cdn::Hit& hit, std::uint64_t hash) {
+    if (hit.time < now_ - kDatedBatchTime || hit.time > now_ + kMostClockSkew) {
+      return pass_over(invalid("", "Its time is more than 7 days ago, or in the future."));
+    }
     newest_ = std::max(newest_, hit.time);
     const DomainId domain = domains_.find_host(hit.host).id;
     const SeenClick click{.domain = static_cast<std::uint32_t>(domain),
                           .client = client_of(hit, parts_.trusted_proxies),
-                          .second = static_cast<std::uint32_t>(to_millis(hit.time) / 1000),
+                          .second = static_cast<std::uint32_t>(second_of(hit.time)),
                           .agent = chunk_->keep(hit.user_agent),
                           .referrer = chunk_->keep(referrer_authority(hit.referrer)),
                           .country = CountryCode(hit.country)};
-    if (hit.time < now_ - kDatedBatchTime || hit.time > now_ + kMostClockSkew) {
-      return pass_over(invalid("", "Its time is more than 7 days ago, or in the future."));
-    }
     std::string code;
     if (!hit.path.starts_with('/') || !decode_code(parts_.url.strip_base(hit.path).substr(1), code)) return;
     std::string key;
     append_lookup_key(key, domain, code);
-    asked_[key].push_back({std::move(code), click});
+    asked_[key].push_back({std::move(code), click, {second_of(hit.time), hash}});
+  }
+
+  Status drop_counted() {
+    std::vector<EdgeLine> lines;
+    for (const auto& [key, all] : asked_) {
+      for (const Asked& asked : all) lines.push_back(asked.line);
+    }
+    if (lines.empty()) return {};
+    std::vector<EdgeLine> known;
+    // As of one moment, or half of what another node is recording would give the rest an ID of its own.
+    Status read =
+        parts_.clicks.read_snapshot([&](Connection& connection) { known = edge_line_store::find(connection, lines); });
+    for (auto& [key, all] : asked_) {
+      std::erase_if(all, [&known](const Asked& asked) { return std::ranges::binary_search(known, asked.line); });
+    }
+    return read;
   }
 
   Status find_links() {
@@ -126,13 +155,15 @@ class EdgeClicks::Reading {
     asked.click.link = route->link;
     asked.click.workspace = static_cast<std::uint32_t>(route->workspace);
     chunk_->add(asked.click);
+    counted.push_back(asked.line);
+    append_bytes(digest_, asked.line.hash);
   }
 
   const Parts& parts_;
   DomainDirectory::Reader domains_;
   Time now_;
   std::int64_t line_number_ = 0;
-  // Of all hits so far.
+  // Of all clicks so far.
   std::string digest_;
   Time newest_;
   std::map<WorkspaceId, bool> workspace_exists_;
@@ -151,8 +182,15 @@ Result<EdgeClicks::Tally> EdgeClicks::count(std::string_view batch) {
   if (tally.fault && tally.unreadable == tally.lines) return *tally.fault;
   if (reading.batches.empty()) return tally;
 
-  const std::scoped_lock lock(log_mutex_);
+  std::unique_lock lock(log_mutex_);
   if (const Status appended = parts_.log.append(reading.batches); !appended) return appended.error();
+  lock.unlock();
+  // Second, so that a crash in between loses no click.
+  const Status recorded = parts_.clicks.apply([&](Connection& connection) {
+    edge_line_store::insert(connection, reading.counted);
+    edge_line_store::forget_before(connection, second_of(parts_.clock.now() - kDatedBatchTime - kMostClockSkew));
+  });
+  if (!recorded) return recorded.error();
   metrics::add(metrics::Counter::edge_clicks, tally.clicks);
   return tally;
 }

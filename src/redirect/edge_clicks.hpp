@@ -23,6 +23,8 @@ class EdgeClicks {
     VisitorKey key;
     // Nobody else appends to it.
     ClickLog& log;
+    // With the click log's schema.
+    Database& clicks;
     const Clock& clock;
   };
 
@@ -36,7 +38,7 @@ class EdgeClicks {
 
   explicit EdgeClicks(const Parts& parts) : parts_(parts) {}
 
-  // Returns once the clicks are in the click log. A batch may be sent again, to any node, and still counts once.
+  // Returns once the clicks are in the click log. A line may be sent again, to any node, and still counts once.
   // Unreadable lines are passed over, unless all are.
   Result<Tally> count(std::string_view batch);
 

@@ -115,8 +115,21 @@ test("a large batch that is sent twice at once counts once, even with equal line
   const { code } = await api.create();
   const half = gzipSync(lines([plain(`/${code}`)]).repeat(4500));
   const batch = Buffer.concat([half, half]);
-  for (const reply of await Promise.all([send(batch), send(batch)])) assert.equal(reply.body.clicks, 9000);
+  for (const reply of await Promise.all([send(batch), send(batch)])) assert.equal(reply.body.lines, 9000);
   assert.equal((await statsOf(code)).clicks, 9000);
+});
+
+test("a line counts once, however it is cut into batches and whichever node gets it", async (t) => {
+  const { api, install, send, sendTo, statsOf } = await start(t);
+  const { code } = await api.create();
+  const now = Math.floor(Date.now() / 1000);
+  const log = Array.from({ length: 5000 }, (_, index) => plain(`/${code}`, { time: now - (index % 3) * 86_400 }));
+  assert.equal((await send(lines(log.slice(0, 300)))).body.clicks, 300);
+  assert.equal((await send(lines(log.slice(200, 500).reverse()))).body.clicks, 200);
+  const other = await install.serve({ roles: "api" });
+  assert.equal((await sendTo(other, gzipSync(lines(log, "\r\n")))).body.clicks, 4500);
+  assert.equal((await send(lines(log.slice(4000)))).body.clicks, 0);
+  assert.equal((await statsOf(code)).clicks, 5000);
 });
 
 test("bad lines are named and passed over, and a damaged batch counts nothing", sqliteOnly, async (t) => {

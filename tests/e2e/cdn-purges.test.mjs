@@ -28,7 +28,7 @@ const PROVIDERS = {
     tagsOf: (reply) => reply.headers["surrogate-key"].split(" "),
     confirm: json(200, { key: "108-1391560174-974124" }),
     refuse: json(401, { msg: "Provided credentials are missing or invalid" }),
-    address: "151.101.1.1",
+    address: "90.98.130.1",
   },
 };
 

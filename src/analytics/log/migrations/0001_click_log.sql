@@ -18,3 +18,11 @@ CREATE TABLE click_log_claims (
   id BIGINT PRIMARY KEY,
   expires_at BIGINT NOT NULL
 );
+
+-- The lines of a CDN's log that have been counted: eight bytes of a hash of each, by the second of its click.
+CREATE TABLE edge_lines (
+  click_second BIGINT NOT NULL,
+  batch BIGINT NOT NULL,
+  hashes BYTEA NOT NULL,
+  PRIMARY KEY (click_second, batch)
+);
