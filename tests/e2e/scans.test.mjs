@@ -62,12 +62,26 @@ test("a scanner is found in any shape", async (t) => {
       if (i % 10 === 0) await server.visit(`/${code}`, headers);
       return await server.visit(unknown(i), headers);
     },
+    "with each guess repeated": async (i, headers) => {
+      await server.visit(unknown(i), headers);
+      return await server.visit(unknown(i), headers);
+    },
     "from all over a /64": (i) => server.visit(unknown(i), from(`2001:db8:0:1::${i.toString(16)}`)),
   };
   for (const [index, [name, guess]] of Object.entries(shapes).entries()) {
     await t.test(name, async () => assertStopped(await guessesAnswered((i) => guess(i, from(`203.0.113.${index}`)))));
   }
   assert.equal(await server.follow(`/${code}`, from("2001:db8:0:2::1")), long_url);
+});
+
+test("real visits between its guesses get a scanner only ten times as far", async (t) => {
+  const { server, api } = await startCurto(t, { "limits.scan_guesses": 20 });
+  const { code } = await api.create();
+  const answered = await guessesAnswered(async (i) => {
+    await inParallel(3, () => server.visit(`/${code}`, from(SCANNER)));
+    return await server.visit(unknown(i), from(SCANNER));
+  });
+  assert.ok(answered >= 200 && answered < 300, `${answered} guesses were answered`);
 });
 
 test("a crowd behind one address is never limited", async (t) => {

@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "abuse/limits/rate_table.hpp"
 #include "base/log.hpp"
+#include "base/rate_table.hpp"
 #include "cache/shared_allowances.hpp"
 
 namespace curto {

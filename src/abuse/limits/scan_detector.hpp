@@ -14,13 +14,15 @@
 namespace curto {
 
 // Finds clients that guess codes. A client's score rises by one for each new code that was never issued, and falls by
-// one for any other visit and for each minute. So it climbs only while most requests are such guesses.
+// one for each visit to a code that was, and with time. So it climbs only while most requests are such guesses.
+// Real visits can be had at will, so they make up for no more than ten times the blocking score in an hour.
 //
 // All event loops share it, and its memory is bounded. Only count_guess() takes a lock. Other visits write only while
 // their client's score is high, so never more often than it has guessed.
 class ScanDetector {
  public:
-  ScanDetector(unsigned blocking_score, Duration block);
+  // Behind a CDN most real visits are never seen, so time alone must make up for a crowd's mistakes.
+  ScanDetector(unsigned blocking_score, Duration block, bool is_behind_cdn);
 
   // False for nearly everyone, from one read of a small table that is rarely written. A visit of such a client needs
   // neither blocked_for() nor count_visit().
@@ -42,10 +44,11 @@ class ScanDetector {
   static constexpr std::size_t kClientsInAGroup = 8;
 
   struct Record {
-    // The score is the minutes that are left until then.
+    // The score is the points that are left until then.
     std::atomic<Time> forgiven_at;
     std::atomic<Time> blocked_until;
-    // Under the group's lock: a bit for each code that it tried lately.
+    // Under the group's lock: when its guesses are paid off, whatever else it visits, and a bit for each recent one.
+    Time paid_at;
     std::unique_ptr<std::bitset<1024>> tried;
   };
 
@@ -63,7 +66,11 @@ class ScanDetector {
   static std::uint32_t minute_of(Time time) { return static_cast<std::uint32_t>(to_millis(time) >> 16U); }
   [[nodiscard]] std::size_t group_of(ClientId client) const { return client * multiplier_ >> (64 - kGroupBits); }
 
+  // The time in which a score falls by one.
+  Duration point_;
   Duration blocking_score_;
+  // Of the hour.
+  Duration guess_cost_;
   Duration block_;
   // Secret, so that nobody can choose addresses that crowd one group.
   std::uint64_t multiplier_;

@@ -26,7 +26,8 @@ VisitLimiter::VisitLimiter(const Settings& settings, const Clock& clock)
     : visits_per_minute_(settings.visits_per_minute),
       detects_scans_(settings.scan_guesses > 0),
       exempt_(settings),
-      scans_(settings.scan_guesses, std::chrono::seconds(settings.scan_block_seconds)),
+      scans_(settings.scan_guesses, std::chrono::seconds(settings.scan_block_seconds),
+             settings.cdn != CdnProvider::none),
       gauge_(metrics::watch(metrics::Gauge::clients_blocked, "",
                             [this, &clock] { return static_cast<double>(scans_.blocked_clients(clock.now())); })) {
   if (visits_per_minute_ > 0) visits_.emplace(std::chrono::minutes(1));

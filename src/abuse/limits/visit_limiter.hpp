@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "abuse/limits/rate_table.hpp"
 #include "abuse/limits/scan_detector.hpp"
 #include "base/log.hpp"
+#include "base/rate_table.hpp"
 #include "http/request.hpp"
 
 namespace curto {

@@ -1,4 +1,4 @@
-#include "abuse/limits/rate_table.hpp"
+#include "base/rate_table.hpp"
 
 #include <algorithm>
 
