@@ -24,6 +24,11 @@ constexpr Duration kInvitationLifetime = std::chrono::days(7);
 std::optional<std::string> json_text(std::nullptr_t /*nothing*/) { return std::nullopt; }
 std::optional<std::string> json_text(const auto& thing) { return boost::json::serialize(to_json(thing)); }
 
+Status check_not_last_operator(Connection& connection, const User& user) {
+  if (!user.is_operator || user_store::count_operators(connection) > 1) return {};
+  return conflict("This is the last operator. Make another user one first.");
+}
+
 }  // namespace
 
 std::optional<Role> current_role(Connection& connection, const ApiKey& key, Time now) {
@@ -202,7 +207,9 @@ Status AccountChange::add_user(User& user, std::string_view identity, bool by_th
   return {};
 }
 
-void AccountChange::update_user(const User& before, const User& after, std::string_view kept_login) {
+Status AccountChange::update_user(const User& before, const User& after, std::string_view kept_login) {
+  if (Status allowed = after.is_operator ? Status{} : check_not_last_operator(connection, before); !allowed)
+    return allowed;
   user_store::update_user(connection, after);
   const bool new_password = before.password_hash != after.password_hash;
   if (new_password) record(kNoWorkspace, AuditAction::user_password_changed, after.id, nullptr, nullptr);
@@ -218,9 +225,11 @@ void AccountChange::update_user(const User& before, const User& after, std::stri
   }
   if (before.is_operator && !after.is_operator) revoke_grants_of(after.id);
   if (after.is_operator && !before.is_operator) user_store::delete_setup_tokens(connection);
+  return {};
 }
 
 Status AccountChange::remove_user(const User& user) {
+  if (Status allowed = check_not_last_operator(connection, user); !allowed) return allowed;
   for (const Membership& membership : account_store::list_memberships(connection, user.id)) {
     const WorkspaceId workspace = membership.workspace.id;
     Status removed = remove_member(workspace, account_store::find_member(connection, workspace, user.id).value());

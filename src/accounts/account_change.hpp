@@ -47,7 +47,8 @@ class AccountChange {
   // Fills in `user`. With `by_themselves`, the user becomes the actor.
   Status add_user(User& user, std::string_view identity, bool by_themselves = false);
   // A new password, or TOTP turned on, ends every login but the one with the token `kept_login`.
-  void update_user(const User& before, const User& after, std::string_view kept_login = {});
+  // Neither of these lets the last operator go.
+  Status update_user(const User& before, const User& after, std::string_view kept_login = {});
   Status remove_user(const User& user);
 
   // Returns its token.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "accounts/tokens.hpp"
 #include "accounts/totp.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
@@ -12,8 +13,8 @@ namespace curto {
 namespace {
 
 constexpr Duration kWindow = std::chrono::minutes(15);
-constexpr std::int64_t kTriesFromANetwork = 10;
-// Far more, so that one stranger cannot lock an account's owner out.
+constexpr std::int64_t kTriesFromOneOrigin = 10;
+// Far more, so that one stranger cannot keep an account's owner out of a new browser.
 constexpr std::int64_t kTriesAtAnAccount = 100;
 constexpr std::int64_t kTriesAtACode = 10;
 constexpr unsigned kStrangersCallsAMinute = 60;
@@ -26,7 +27,25 @@ std::string tidy(std::string_view code) {
   return plain;
 }
 
+struct Tries {
+  std::string subject;
+  std::int64_t allowed;
+};
+
+std::vector<Tries> limits_on(const std::string& identity, const std::optional<User>& user, const Origin& origin) {
+  const std::string_view token = origin.browser_token;
+  if (user && same_secret(token, make_browser_token(*user, token.substr(0, token.find('.'))))) {
+    return {{fmt::format("browser {}", token), kTriesFromOneOrigin}};
+  }
+  return {{identity + " " + network_of(origin.address), kTriesFromOneOrigin}, {identity, kTriesAtAnAccount}};
+}
+
 }  // namespace
+
+// The hash's salt is the secret, so a new password ends every earlier token.
+std::string make_browser_token(const User& user, std::string_view seed) {
+  return fmt::format("{}.{}", seed, to_base64(hmac_sha256(user.password_hash, seed)));
+}
 
 CredentialChecker::CredentialChecker(Database& primary, PasswordHasher& hasher, const Clock& clock)
     : primary_(primary),
@@ -49,24 +68,23 @@ Status CredentialChecker::count_guess(std::string_view subject, std::int64_t all
 }
 
 Result<std::optional<User>> CredentialChecker::check_password(std::string_view email, std::string_view password,
-                                                              const IpAddress& address) {
+                                                              const Origin& origin) {
   const Result<std::string> identity = parse_email(email);
   if (!identity) return std::optional<User>{};
-  const std::string from_network = *identity + " " + network_of(address);
-  Status allowed = count_guess(from_network, kTriesFromANetwork);
-  if (allowed) allowed = count_guess(*identity, kTriesAtAnAccount);
-  if (!allowed) return allowed.error();
-
   auto user =
       primary_.fetch([&](Connection& connection) { return user_store::find_by_identity(connection, *identity); });
   if (!user) return user;
+  const std::vector<Tries> limits = limits_on(*identity, *user, origin);
+  for (const auto& [subject, allowed] : limits) {
+    if (const Status counted = count_guess(subject, allowed); !counted) return counted.error();
+  }
+
   const Result<bool> right = hasher_.verify(*user ? (*user)->password_hash : "", password);
   if (!right) return right.error();
   if (!*right) return std::optional<User>{};
   const Status forgiven = primary_.apply([&](Connection& connection) {
     connection.lock("guesses");
-    for (const std::string& subject : {from_network, *identity})
-      user_store::forget_guesses(connection, sha256(subject));
+    for (const Tries& tries : limits) user_store::forget_guesses(connection, sha256(tries.subject));
   });
   return forgiven ? user : forgiven.error();
 }

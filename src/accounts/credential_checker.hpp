@@ -6,6 +6,16 @@
 
 namespace curto {
 
+// Where a password comes from.
+struct Origin {
+  IpAddress address;
+  // What the browser was given at its last login, if anything.
+  std::string_view browser_token;
+};
+
+// Shows that its holder has logged in with the user's present password. `seed` is random, and has no dot.
+std::string make_browser_token(const User& user, std::string_view seed);
+
 // Checks passwords and second factors, and limits guesses at them. Tries at an account are counted in the store, so
 // the limit holds across nodes.
 class CredentialChecker {
@@ -16,8 +26,8 @@ class CredentialChecker {
   Status admit_stranger(const IpAddress& address);
 
   // Nothing if it is wrong. An unknown address takes as long, and is limited in the same way.
-  Result<std::optional<User>> check_password(std::string_view email, std::string_view password,
-                                             const IpAddress& address);
+  // A browser with the user's token has tries of its own, so strangers' guesses cannot lock it out.
+  Result<std::optional<User>> check_password(std::string_view email, std::string_view password, const Origin& origin);
   // A TOTP code or a recovery code. A right one is spent.
   Result<bool> check_code(UserId user, std::string_view code);
 

@@ -13,8 +13,8 @@ namespace {
 constexpr Duration kLoginLifetime = std::chrono::days(30);
 constexpr Duration kSetupLifetime = std::chrono::days(1);
 
-Login open_login(AccountChange& change, UserId user) {
-  return {change.add_login(user, kLoginLifetime), user, kLoginLifetime};
+Login open_login(AccountChange& change, const User& user) {
+  return {change.add_login(user.id, kLoginLifetime), user.id, kLoginLifetime, make_browser_token(user, new_token())};
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Result<Login> Entrance::set_up(const Principal& guest, std::string_view token, N
     if (const Status added = change.add_user(*user, user->email, true); !added) return added.error();
     const Result<Member> owner =
         change.set_member(change.workspace_with_handle(kDefaultWorkspace).id, *user, Role::owner);
-    return owner ? Result<Login>(open_login(change, user->id)) : owner.error();
+    return owner ? Result<Login>(open_login(change, *user)) : owner.error();
   });
 }
 
@@ -84,14 +84,14 @@ Result<Login> Entrance::sign_up(const Principal& guest, std::string_view invitat
     if (joined && !open) joined = add_own_workspace(change, *user);
     if (!joined) return joined.error();
     const Result<Membership> accepted = open ? change.accept_invitation(*open, *user) : Membership{};
-    return accepted ? Result<Login>(open_login(change, user->id)) : accepted.error();
+    return accepted ? Result<Login>(open_login(change, *user)) : accepted.error();
   });
 }
 
 Result<Login> Entrance::log_in(std::string_view email, std::string_view password, std::string_view code,
-                               const IpAddress& address) {
+                               const Origin& origin) {
   const Error wrong = unauthenticated("The email address or the password is wrong.");
-  const Result<std::optional<User>> checked = checker_.check_password(email, password, address);
+  const Result<std::optional<User>> checked = checker_.check_password(email, password, origin);
   if (!checked || !*checked) return checked ? wrong : checked.error();
   const User& user = **checked;
   if (user.has_totp()) {
@@ -103,7 +103,7 @@ Result<Login> Entrance::log_in(std::string_view email, std::string_view password
   return book_.change({}, [&](AccountChange& change) -> Result<Login> {
     // The password may have been changed while it was being checked.
     const std::optional<User> present = user_store::find_user(change.connection, user.id);
-    return present && present->password_hash == user.password_hash ? Result<Login>(open_login(change, user.id)) : wrong;
+    return present && present->password_hash == user.password_hash ? Result<Login>(open_login(change, user)) : wrong;
   });
 }
 

@@ -8,6 +8,8 @@ struct Login {
   std::string token;
   UserId user = 0;
   Duration lifetime{};
+  // Empty for a user with no password.
+  std::string browser_token;
 };
 
 struct NewUser {
@@ -39,8 +41,7 @@ class Entrance {
   Result<Login> set_up(const Principal& guest, std::string_view token, NewUser wanted);
   // `invitation` may be empty where sign-up is open.
   Result<Login> sign_up(const Principal& guest, std::string_view invitation, const NewUser& wanted);
-  Result<Login> log_in(std::string_view email, std::string_view password, std::string_view code,
-                       const IpAddress& address);
+  Result<Login> log_in(std::string_view email, std::string_view password, std::string_view code, const Origin& origin);
   Status log_out(std::string_view token);
 
   Result<std::pair<Invitation, Workspace>> look_at_invitation(std::string_view token);

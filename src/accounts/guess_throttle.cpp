@@ -9,7 +9,8 @@
 namespace curto {
 namespace {
 
-constexpr std::size_t kSlots = 16384;
+std::uint64_t subject_hash(std::string_view subject) { return table_hash(fmt::format("subject {}", subject)); }
+std::uint64_t address_hash(const IpAddress& address) { return table_hash("address " + network_of(address)); }
 
 }  // namespace
 
@@ -24,31 +25,23 @@ Error too_many_guesses(Duration wait) {
           .retry_after = seconds};
 }
 
-GuessThrottle::GuessThrottle(Limits limits)
-    : period_(limits.period), subjects_{period_ / limits.by_subject, {}}, addresses_{period_ / limits.by_address, {}} {}
-
-Time& GuessThrottle::Allowances::slot(std::string_view name) {
-  paid_at.resize(kSlots);
-  return paid_at[table_hash(name) % kSlots];
-}
-
 Status GuessThrottle::admit(std::string_view subject, const IpAddress& address, Time now) {
+  const std::uint64_t what = subject_hash(subject);
+  const std::uint64_t who = address_hash(address);
   const std::scoped_lock lock(mutex_);
-  Time& of_subject = subjects_.slot(subject);
-  Time& of_address = addresses_.slot(network_of(address));
-  const Time subject_paid = std::max(of_subject, now) + subjects_.cost;
-  const Time address_paid = std::max(of_address, now) + addresses_.cost;
-  const Duration excess = std::max(subject_paid, address_paid) - (now + period_);
-  if (excess > Duration::zero()) return too_many_guesses(excess);
-  of_subject = subject_paid;
-  of_address = address_paid;
+  RateTable& table = table_ ? *table_ : table_.emplace(limits_.period);
+  const Duration wait = std::max(table.wait(what, limits_.by_subject, now), table.wait(who, limits_.by_address, now));
+  if (wait > Duration::zero()) return too_many_guesses(wait);
+  table.take(what, limits_.by_subject, now);
+  table.take(who, limits_.by_address, now);
   return {};
 }
 
 void GuessThrottle::forgive(std::string_view subject, const IpAddress& address) {
   const std::scoped_lock lock(mutex_);
-  subjects_.slot(subject) -= subjects_.cost;
-  addresses_.slot(network_of(address)) -= addresses_.cost;
+  if (!table_) return;
+  table_->give_back(subject_hash(subject), limits_.by_subject);
+  table_->give_back(address_hash(address), limits_.by_address);
 }
 
 }  // namespace curto

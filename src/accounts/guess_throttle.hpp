@@ -1,13 +1,13 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/ip_address.hpp"
+#include "base/rate_table.hpp"
 #include "base/result.hpp"
-#include "base/time.hpp"
 
 namespace curto {
 
@@ -16,8 +16,8 @@ std::string network_of(const IpAddress& address);
 
 Error too_many_guesses(Duration wait);
 
-// Limits guesses at secrets on this node, by what is guessed at and by who guesses. Its memory is fixed: those whose
-// keyed hashes collide share an allowance, so no flood can push a count out. Any thread may call it, event loops too.
+// Limits guesses at secrets on this node, by what is guessed at and by who guesses. Its memory is fixed.
+// Any thread may call it, event loops too.
 class GuessThrottle {
  public:
   // So many at once, and as many again in each `period`.
@@ -27,7 +27,7 @@ class GuessThrottle {
     Duration period;
   };
 
-  explicit GuessThrottle(Limits limits);
+  explicit GuessThrottle(Limits limits) : limits_(limits) {}
 
   // Counts a guess before it is checked, so that parallel ones cannot overshoot, or refuses it as `rate_limited`.
   Status admit(std::string_view subject, const IpAddress& address, Time now);
@@ -35,18 +35,10 @@ class GuessThrottle {
   void forgive(std::string_view subject, const IpAddress& address);
 
  private:
-  struct Allowances {
-    Duration cost;
-    // When each slot has paid off its guesses.
-    std::vector<Time> paid_at;
-
-    Time& slot(std::string_view name);
-  };
-
-  Duration period_;
+  Limits limits_;
   std::mutex mutex_;
-  Allowances subjects_;
-  Allowances addresses_;
+  // Made at the first guess, which most nodes never see.
+  std::optional<RateTable> table_;
 };
 
 }  // namespace curto

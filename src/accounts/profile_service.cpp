@@ -1,5 +1,6 @@
 #include "accounts/profile_service.hpp"
 
+#include "accounts/tokens.hpp"
 #include "accounts/totp.hpp"
 #include "base/text.hpp"
 #include "store/account_store.hpp"
@@ -31,7 +32,10 @@ Result<User> ProfileService::prove(const Self& self, std::string_view password, 
   if (!profile) return profile.error();
   if (profile->user.password_hash.empty())
     return forbidden("This account logs in at the OpenID provider, and has no password here.");
-  const Result<std::optional<User>> checked = checker_.check_password(profile->user.email, password, self.address);
+  // A login has tries of its own, as a known browser has.
+  const std::string token = make_browser_token(profile->user, derive_token(self.login, "browser"));
+  const Result<std::optional<User>> checked =
+      checker_.check_password(profile->user.email, password, {.browser_token = token});
   if (!checked) return checked.error();
   return *checked ? Result<User>(**checked) : invalid(field, "The password is wrong.");
 }
@@ -42,7 +46,7 @@ Result<User> ProfileService::edit(const Self& self, FunctionRef<Status(User&)> a
     const User before = user_store::find_user(change.connection, self.principal.user.value()).value();
     User after = before;
     if (const Status altered = alter(after); !altered) return altered.error();
-    change.update_user(before, after, self.login);
+    if (const Status updated = change.update_user(before, after, self.login); !updated) return updated.error();
     if (!recovery_hashes.empty()) user_store::set_recovery_codes(change.connection, after.id, recovery_hashes);
     return after;
   });
@@ -57,15 +61,16 @@ Status ProfileService::rename(const Self& self, std::string_view name) {
   }));
 }
 
-Status ProfileService::change_password(const Self& self, std::string_view current, std::string_view next) {
+Result<std::string> ProfileService::change_password(const Self& self, std::string_view current, std::string_view next) {
   const Result<User> proved = prove(self, current, "current_password");
   const Result<std::string> hash = proved ? checker_.hash_new(next) : proved.error();
   if (!hash) return hash.error();
-  return outcome(edit(self, [&](User& user) {
+  const Result<User> changed = edit(self, [&](User& user) {
     Status allowed = check_still_proved(user, *proved);
     user.password_hash = *hash;
     return allowed;
-  }));
+  });
+  return changed ? Result<std::string>(make_browser_token(*changed, new_token())) : changed.error();
 }
 
 Result<User> ProfileService::begin_totp(const Self& self, std::string_view password) {

@@ -7,11 +7,10 @@ namespace curto {
 // What users do to their own account. Calls block.
 class ProfileService {
  public:
-  // One of the user's logins, and where its request came from.
+  // One of the user's logins.
   struct Self {
     const Principal& principal;
     std::string_view login;
-    IpAddress address;
   };
 
   struct Profile {
@@ -23,7 +22,8 @@ class ProfileService {
 
   Result<Profile> read(UserId user);
   Status rename(const Self& self, std::string_view name);
-  Status change_password(const Self& self, std::string_view current, std::string_view next);
+  // Returns the browser's new token.
+  Result<std::string> change_password(const Self& self, std::string_view current, std::string_view next);
 
   // Returns the user with a new secret, which does nothing until a code of it is confirmed.
   Result<User> begin_totp(const Self& self, std::string_view password);

@@ -8,11 +8,6 @@ namespace {
 
 Error no_such_user() { return not_found("There is no such user."); }
 
-Status check_not_last_operator(Connection& connection, const User& user) {
-  if (!user.is_operator || user_store::count_operators(connection) > 1) return {};
-  return conflict("This is the last operator. Make another user one first.");
-}
-
 }  // namespace
 
 Result<std::vector<User>> UserService::list(std::string_view search, IdPage page) {
@@ -52,18 +47,15 @@ Result<User> UserService::edit(const Principal& actor, UserId id, const Edit& ch
     if (changes.password) after.password_hash = *hash;
     if (changes.drop_totp) after.drop_totp();
     after.is_operator = changes.is_operator.value_or(after.is_operator);
-    const Status allowed = after.is_operator ? Status{} : check_not_last_operator(change.connection, *before);
-    if (!allowed) return allowed.error();
-    change.update_user(*before, after);
-    return after;
+    const Status updated = change.update_user(*before, after);
+    return updated ? Result<User>(after) : updated.error();
   });
 }
 
 Status UserService::remove(const Principal& actor, UserId id) {
   return book_.change(actor, [&](AccountChange& change) -> Status {
     const std::optional<User> user = user_store::find_user(change.connection, id);
-    const Status allowed = user ? check_not_last_operator(change.connection, *user) : no_such_user();
-    return allowed ? change.remove_user(*user) : allowed;
+    return user ? change.remove_user(*user) : no_such_user();
   });
 }
 

@@ -105,6 +105,28 @@ test("guesses at one account are limited across nodes, and keep nobody else out"
   await logIn(server, "editor@example.org");
 });
 
+test("guesses from many addresses do not lock out a browser that has logged in before", async (t) => {
+  const { server, operator } = await startWithOperator(t);
+  const editor = await addMember(operator, "editor");
+  const browserOf = ({ cookies: { curto_browser } }) =>
+    Object.assign(new Visitor(server), { cookies: { curto_browser } });
+  const known = browserOf(operator);
+  for (let round = 0; round < 10; round++) {
+    const replies = await inParallel(10, () => new Visitor(server).logIn(OPERATOR, { password: "a guess" }));
+    assert.deepEqual(statuses(replies), { 401: 10 });
+  }
+  for (const stranger of [new Visitor(server), browserOf(editor)]) assertProblem(await stranger.logIn(OPERATOR), 429);
+  assert.equal((await known.logIn(OPERATOR)).status, 200);
+  assertProblem(await new Visitor(server).logIn(OPERATOR), 429);
+
+  const password = "a newer password";
+  await operator.expect(204, "PUT", "/v1/me/password", { current_password: PASSWORD, password });
+  assertProblem(await known.logIn(OPERATOR, { password }), 429);
+  assert.equal((await browserOf(operator).logIn(OPERATOR, { password })).status, 200);
+  const withStolenCookie = await inParallel(12, () => browserOf(operator).logIn(OPERATOR, { password: "a guess" }));
+  assert.deepEqual(statuses(withStolenCookie), { 401: 10, 429: 2 });
+});
+
 test("one network's guesses are limited over all accounts", async (t) => {
   const { server } = await startWithOperator(t);
   const from = (host) => Object.assign(new Visitor(server), { address: `2001:db8:ffff::${host}` });
@@ -120,7 +142,7 @@ test("logging out and a new password end logins on every node", async (t) => {
   const copies = [leaving, stolen].map((visitor) => visitor.at({ server: second }));
   for (const copy of copies) await copy.page();
   await leaving.expect(204, "POST", "/v1/auth/logout");
-  assert.deepEqual(leaving.cookies, {});
+  assert.deepEqual(Object.keys(leaving.cookies), ["curto_browser"]);
   assertProblem(await copies[0].get("/v1/links"), 401);
 
   const change = (fields) =>

@@ -67,6 +67,21 @@ test("each login brings roles in line with the groups, and leaves invited ones a
   assertProblem(await key.get("/v1/links"), 401);
 });
 
+test("the last operator who loses their group is kept out, and not demoted", async (t) => {
+  const curto = await startCurtoWithProvider(t, GROUPS);
+  curto.provider.accounts.ana = { groups: ["admins"] };
+  const ana = await logInAs(curto, "ana");
+  const key = curto.server.api((await makeKey(ana, { role: "operator" })).key);
+  await ana.expect(200, "PATCH", `/v1/users/${curto.operator.id}`, { operator: false });
+  curto.provider.accounts.ana = { groups: ["staff"] };
+  assert.equal(await failureOf(curto, "ana"), "no_access");
+  await eventually(() => assert.match(curto.server.log, /This is the last operator/));
+
+  await key.expect(200, "PATCH", `/v1/users/${curto.operator.id}`, { operator: true });
+  assert.equal((await logInAs(curto, "ana")).me.user.operator, false);
+  assertProblem(await key.get("/v1/users"), 403);
+});
+
 test("someone who has lost their group loses the workspace and their keys, even as its last owner", async (t) => {
   const curto = await startCurtoWithProvider(t, { "oidc.groups": "leads=team:owner" });
   curto.provider.accounts.ana = { groups: ["leads"] };

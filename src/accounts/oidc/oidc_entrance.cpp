@@ -80,7 +80,8 @@ Result<Login> enter_by_oidc(AccountChange& change, const OidcPerson& person, std
     user.name = *name;
   if (std::ranges::count(grants, Role::operator_, &GroupGrant::role) > 0) user.is_operator = roles.contains("");
   if (before) {
-    change.update_user(*before, user);
+    const Status updated = change.update_user(*before, user);
+    if (!updated) return forbidden("No group makes this person an operator any more. " + updated.error().message);
   } else if (const Status added = change.add_user(user, person.identity); !added) {
     return added.error();
   }

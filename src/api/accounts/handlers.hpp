@@ -7,29 +7,11 @@
 // What the handlers of accounts share.
 namespace curto::api {
 
-using Answer = Result<http::Response>;
-
-// A body's fields. Reading a required one that is absent is remembered, like any other mistake, until finish().
-class Form : public Fields {
- public:
-  using Fields::Fields;
-
-  std::string required(std::string_view name);
-  // viewer, editor or owner.
-  Role member_role(std::string_view name);
-  [[nodiscard]] Status finish() const { return mistake_ ? Fields::finish() : mistake_; }
-
- private:
-  Status mistake_;
-};
-
-// For a handler without a body, and for one that takes its body as a Form.
-Handler plain(const AccountServices& services, Answer (*handler)(const AccountServices&, const Call&));
-Handler with_form(const AccountServices& services, Answer (*handler)(const AccountServices&, const Call&, Form&));
+// For a handler that takes its body's fields, and must finish them before it acts.
+using FieldsHandler = Answer (*)(const AccountServices&, const Call&, Fields&);
+Handler with_fields(const AccountServices& services, FieldsHandler handler);
 // Runs on the hasher's threads, so that a flood of logins cannot take the API's.
-LateHandler hashing(const AccountServices& services, Answer (*handler)(const AccountServices&, const Call&, Form&));
-
-Answer no_content(const Status& done);
+LateHandler hashing(const AccountServices& services, FieldsHandler handler);
 
 template <typename T>
 Answer show(int status, const Result<T>& thing) {
@@ -58,7 +40,11 @@ Answer show_page(const Call& call, const auto& list) {
 void set_cookie(http::Response& response, const PublicUrl& url, std::string_view name, std::string_view value,
                 Duration lifetime);
 
+// It outlasts a login. See Origin.
+constexpr std::string_view kBrowserCookie = "curto_browser";
+constexpr Duration kBrowserLifetime = std::chrono::days(365);
+
 Answer show_profile(const AccountServices& services, int status, UserId user, std::string_view login);
-NewUser read_new_user(Form& form);
+NewUser read_new_user(Fields& fields);
 
 }  // namespace curto::api

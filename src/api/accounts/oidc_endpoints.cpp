@@ -13,9 +13,9 @@ namespace {
 constexpr std::string_view kSeedCookie = "curto_oidc";
 constexpr Duration kSeedLifetime = std::chrono::minutes(10);
 
-Answer start(const AccountServices& services, const Call& /*call*/, Form& form) {
-  const std::string invitation = form.text("invitation").value_or("");
-  if (const Status read = form.finish(); !read) return read.error();
+Answer start(const AccountServices& services, const Call& /*call*/, Fields& fields) {
+  const std::string invitation = fields.text("invitation").value_or("");
+  if (const Status read = fields.finish(); !read) return read.error();
   if (invitation.size() > 100 || !from_base64(invitation))
     return invalid("invitation", "invitation is not an invitation's token.");
   const std::string seed = new_token();
@@ -79,12 +79,12 @@ void add_oidc_endpoints(Endpoints& endpoints, const AccountServices& services) {
   const auto as_page = [&services](const Error& /*error*/) { return go_to_dashboard(services, "unavailable"); };
   endpoints.push_back({.method = http::Method::post,
                        .path = "/v1/auth/oidc/start",
-                       .handler = at_provider(services, with_form(services, start), as_problem),
+                       .handler = at_provider(services, with_fields(services, start), as_problem),
                        .access = Access::guest});
   endpoints.push_back({.method = http::Method::get,
                        .path = "/v1/auth/oidc/callback",
                        .query = {"code", "state", "iss", "error"},
-                       .handler = at_provider(services, plain(services, finish), as_page),
+                       .handler = at_provider(services, with(services, finish), as_page),
                        .access = Access::guest,
                        .ignores_unknown_query = true});
 }

@@ -20,33 +20,33 @@ Answer list(const AccountServices& services, const Call& call) {
   return show_page(call, [&](IdPage page) { return services.workspaces.list(page); }, shown);
 }
 
-Answer create(const AccountServices& services, const Call& call, Form& form) {
-  const std::string name = form.required("name");
-  if (const Status read = form.finish(); !read) return read.error();
+Answer create(const AccountServices& services, const Call& call, Fields& fields) {
+  const std::string name = fields.required("name");
+  if (const Status read = fields.finish(); !read) return read.error();
   return show(201, services.workspaces.create(call.principal, name));
 }
 
-Answer set_name(const AccountServices& services, const Call& call, Form& form) {
-  const std::string name = form.required("name");
-  if (const Status read = form.finish(); !read) return read.error();
+Answer set_name(const AccountServices& services, const Call& call, Fields& fields) {
+  const std::string name = fields.required("name");
+  if (const Status read = fields.finish(); !read) return read.error();
   return show(200, services.workspaces.rename(call.principal, call.id(), name));
 }
 
 Answer erase(const AccountServices& services, const Call& call) {
-  return no_content(services.workspaces.erase(call.principal, call.id()));
+  return empty_response(services.workspaces.erase(call.principal, call.id()));
 }
 
-Answer set_quotas(const AccountServices& services, const Call& call, Form& form) {
+Answer set_quotas(const AccountServices& services, const Call& call, Fields& fields) {
   Status done;
   const auto count = [&](std::string_view name, std::int64_t least = 0) {
-    const Quota value = form.integer(name);
+    const Quota value = fields.integer(name);
     if (value && *value < least)
       done = invalid(std::string(name), fmt::format("{} must be at least {}, or null for no limit.", name, least));
     return value;
   };
   const Quotas quotas{count("links"), count("domains"),  count("members"),
                       count("keys"),  count("webhooks"), count("creates_per_minute", 1)};
-  if (done) done = form.finish();
+  if (done) done = fields.finish();
   if (done) done = services.workspaces.set_quotas(call.principal, call.id(), quotas);
   return done ? Answer(json_response(200, to_json(quotas))) : done.error();
 }
@@ -57,13 +57,13 @@ Answer policy(const AccountServices& services, const Call& call) {
   return json_response(200, {{"quotas", to_json(stored->quotas)}, {"aliases", to_json(stored->aliases)}});
 }
 
-Answer set_alias_rules(const AccountServices& services, const Call& call, Form& form) {
+Answer set_alias_rules(const AccountServices& services, const Call& call, Fields& fields) {
   const AliasRules defaults;
-  AliasRules rules{form.boolean("allowed").value_or(defaults.allowed),
-                   form.integer("min_length").value_or(defaults.min_length),
-                   form.integer("max_length").value_or(defaults.max_length), form.text("pattern").value_or(""),
-                   form.texts("reserved_words").value_or(defaults.reserved_words)};
-  if (const Status read = form.finish(); !read) return read.error();
+  AliasRules rules{fields.boolean("allowed").value_or(defaults.allowed),
+                   fields.integer("min_length").value_or(defaults.min_length),
+                   fields.integer("max_length").value_or(defaults.max_length), fields.text("pattern").value_or(""),
+                   fields.texts("reserved_words").value_or(defaults.reserved_words)};
+  if (const Status read = fields.finish(); !read) return read.error();
   return show(200, services.workspaces.set_alias_rules(call.principal, std::move(rules)));
 }
 
@@ -119,19 +119,19 @@ Answer audit(const AccountServices& services, const Call& call) {
 void add_workspace_endpoints(Endpoints& endpoints, const AccountServices& services) {
   using enum http::Method;
   const Endpoints these{
-      {get, "/v1/workspace", Role::viewer, {}, plain(services, current)},
-      {get, "/v1/workspaces", Role::operator_, {"limit", "cursor"}, plain(services, list), Access::install},
-      {post, "/v1/workspaces", Role::viewer, {}, with_form(services, create), Access::install},
-      {patch, "/v1/workspaces/{id}", Role::owner, {}, with_form(services, set_name)},
-      {delete_, "/v1/workspaces/{id}", Role::owner, {}, plain(services, erase)},
-      {put, "/v1/workspaces/{id}/quotas", Role::operator_, {}, with_form(services, set_quotas), Access::install},
-      {get, "/v1/policy", Role::viewer, {}, plain(services, policy)},
-      {put, "/v1/policy/aliases", Role::owner, {}, with_form(services, set_alias_rules)},
+      {get, "/v1/workspace", Role::viewer, {}, with(services, current)},
+      {get, "/v1/workspaces", Role::operator_, {"limit", "cursor"}, with(services, list), Access::install},
+      {post, "/v1/workspaces", Role::viewer, {}, with_fields(services, create), Access::install},
+      {patch, "/v1/workspaces/{id}", Role::owner, {}, with_fields(services, set_name)},
+      {delete_, "/v1/workspaces/{id}", Role::owner, {}, with(services, erase)},
+      {put, "/v1/workspaces/{id}/quotas", Role::operator_, {}, with_fields(services, set_quotas), Access::install},
+      {get, "/v1/policy", Role::viewer, {}, with(services, policy)},
+      {put, "/v1/policy/aliases", Role::owner, {}, with_fields(services, set_alias_rules)},
       {get,
        "/v1/audit",
        Role::owner,
        {"subject_kind", "subject_id", "scope", "limit", "cursor"},
-       plain(services, audit)},
+       with(services, audit)},
   };
   endpoints.insert(endpoints.end(), these.begin(), these.end());
 }

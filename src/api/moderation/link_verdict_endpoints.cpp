@@ -8,12 +8,10 @@ namespace {
 // It reads any fields of its own, and must finish them before it acts.
 using Decision = std::function<Result<Link>(const Principal&, const LinkName&, std::string_view reason, Fields&)>;
 
-Result<http::Response> decide(const Services& services, const Decision& decision, const Call& call) {
+Answer decide(const Services& services, const Decision& decision, const Call& call) {
   const Result<LinkName> name = named_link(services, call);
   if (!name) return name.error();
-  const Result<json::value> body = parse_json(call.body);
-  if (!body) return body.error();
-  Fields fields(*body);
+  Fields fields(parse_json(call.body));
   const std::string reason = fields.text("reason").value_or("");
   const Result<Link> link = decision(call.principal, *name, reason, fields);
   if (!link) return link.error();

@@ -36,7 +36,7 @@ Result<std::optional<CasePlace>> read_cursor(std::string_view text) {
   return std::optional(CasePlace{from_millis(*since), *link});
 }
 
-Result<http::Response> list(const Services& services, CaseFinder& cases, CaseState state, const Call& call) {
+Answer list(const Services& services, CaseFinder& cases, CaseState state, const Call& call) {
   const Result<std::int64_t> limit = call.query.integer("limit", 50, 1, 200);
   if (!limit) return limit.error();
   const Result<std::optional<CasePlace>> after = read_cursor(call.query.text("cursor"));
@@ -48,7 +48,7 @@ Result<http::Response> list(const Services& services, CaseFinder& cases, CaseSta
   return page_response(std::move(items), next ? fmt::format("{}.{}", to_millis(next->since), next->link) : "");
 }
 
-Result<http::Response> find(const Services& services, CaseFinder& cases, const Call& call) {
+Answer find(const Services& services, CaseFinder& cases, const Call& call) {
   if (call.query.text("link").empty()) return invalid("link", "link is required: a short URL, or a code.");
   const Result<Case> found = cases.find(call.query.text("link"));
   if (!found) return found.error();

@@ -27,9 +27,7 @@ void add_sweep_endpoints(Endpoints& endpoints, Sweeper& sweeper, Periodic& sweep
   };
   const auto queuing = [&](decltype(&start) act) {
     return [&sweeper, &sweeping, act](const Call& call) -> Answer {
-      const Result<json::value> body = parse_json(call.body);
-      if (!body) return body.error();
-      Fields fields(*body);
+      Fields fields(parse_json(call.body));
       const Result<Sweep> sweep = act(sweeper, call, fields);
       if (sweep) sweeping.wake();
       return show(202, sweep);
