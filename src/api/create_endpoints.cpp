@@ -49,33 +49,33 @@ json::array results_json(const Services& services, const Results& results, bool 
   return items;
 }
 
-using Respond = Answer (*)(const Results& results, json::array items);
+Answer respond_one(const Services& services, const Results& results, bool count_clicks) {
+  const Result<CreatedLink>& result = results.front();
+  if (!result) return result.error();
+  if (result->is_new) return json_response(201, link_json(services, result->link, 0));
+  return json_response(201, results_json(services, results, count_clicks).front());
+}
+
+// What befell every item alike, and is no item's fault, is the answer to the whole call.
+Answer respond_bulk(const Services& services, const Results& results, bool count_clicks) {
+  for (const ErrorKind kind : {ErrorKind::unavailable, ErrorKind::rate_limited}) {
+    const auto befell = [kind](const Result<CreatedLink>& result) { return !result && result.error().kind == kind; };
+    if (!results.empty() && std::ranges::all_of(results, befell)) return results.front().error();
+  }
+  return items_response(results_json(services, results, count_clicks));
+}
+
+using Respond = decltype(&respond_one);
 
 // Results arrive on the writer's thread, which has time only for the reply to one new link. The rest go back to the
 // pool. If that is full they are still answered, since the links are made, but without looking up earlier clicks.
 LinkCreator::Done reply_with(Respond respond, const Services& services, Reply reply) {
   return [respond, &services, reply = std::move(reply)](Results done) {
-    const auto finish = [respond, &services, reply](const Results& results, bool may_block) {
-      reply(respond(results, results_json(services, results, may_block)));
-    };
-    if (done.size() == 1 && (!done.front() || done.front()->is_new)) return finish(done, false);
+    if (done.size() == 1 && (!done.front() || done.front()->is_new)) return reply(respond(services, done, false));
     const auto results = std::make_shared<const Results>(std::move(done));
-    if (!services.pool.submit([finish, results] { finish(*results, true); })) finish(*results, false);
+    const auto finish = [respond, &services, reply, results] { reply(respond(services, *results, true)); };
+    if (!services.pool.submit(finish)) reply(respond(services, *results, false));
   };
-}
-
-Answer respond_one(const Results& results, json::array items) {
-  if (!results.front()) return results.front().error();
-  return json_response(201, items.front());
-}
-
-// What befell every item alike, and is no item's fault, is the answer to the whole call.
-Answer respond_bulk(const Results& results, json::array items) {
-  for (const ErrorKind kind : {ErrorKind::unavailable, ErrorKind::rate_limited}) {
-    const auto befell = [kind](const Result<CreatedLink>& result) { return !result && result.error().kind == kind; };
-    if (!results.empty() && std::ranges::all_of(results, befell)) return results.front().error();
-  }
-  return items_response(std::move(items));
 }
 
 Result<std::vector<Result<CreateRequest>>> read_one(const Call& call) {

@@ -59,6 +59,7 @@ test("a user's keys and login share an allowance, and a key can have a smaller o
   assertLimited(await create(first), /key.*limits\.create_per_key/);
   // That refusal took nothing from the account, and neither does an invalid link.
   assertProblem(await create(operator, undefined, { long_url: "ftp://example.com/" }), 422);
+  assertProblem(await create(operator, undefined, { domain: "unknown.example.org" }), 422);
   assert.deepEqual(await statuses([[second], [operator], [operator]]), [201, 201, 429]);
   await (await addMember(operator, "editor")).create();
 });
