@@ -150,7 +150,7 @@ groups:
         for: 3h
         labels: {severity: warning}
         annotations:
-          summary: "The block list {{ $labels.list }} has been failing to refresh for hours."
+          summary: "The blocklist {{ $labels.list }} has been failing to refresh for hours."
 
   - name: curto-writes
     rules:

@@ -316,7 +316,7 @@ tests:
         alertname: CurtoBlocklistFailing
         exp_alerts:
           - exp_labels: {job: curto, severity: warning, list: feed}
-            exp_annotations: {summary: "The block list feed has been failing to refresh for hours."}
+            exp_annotations: {summary: "The blocklist feed has been failing to refresh for hours."}
 
   - name: failing calls, but not refused ones
     interval: 1m

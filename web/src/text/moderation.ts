@@ -52,7 +52,7 @@ export const moderation = {
   "threat.spam": ["spam", "spam", "spam"],
   "threat.other": ["other abuse", "otro abuso", "outro abuso"],
   "source.operator": ["an operator", "un operador", "um operador"],
-  "source.list": ["a block list", "una lista de bloqueo", "uma lista de bloqueio"],
+  "source.list": ["a blocklist", "una lista de bloqueo", "uma lista de bloqueio"],
   "source.history": [
     "earlier takedowns for this domain",
     "retiradas anteriores de este dominio",
