@@ -11,7 +11,6 @@ namespace {
 
 // In the order of LinkOrder.
 constexpr std::array<std::string_view, 3> kOrderNames{"newest", "oldest", "clicks"};
-constexpr std::array<std::string_view, 2> kTruthNames{"false", "true"};
 
 Answer show(const Services& services, const Result<Link>& link) {
   if (!link) return link.error();
@@ -36,7 +35,7 @@ Answer list(const Services& services, const Call& call) {
   const auto order = query.choice<LinkOrder>("sort", kOrderNames);
   if (!order) return order.error();
   const std::optional<DomainId> domain = services.domains.find(query.text("domain"));
-  const auto mine = query.choice<bool>("mine", kTruthNames);
+  const Result<bool> mine = query.flag("mine", false);
   if (!mine) return mine.error();
   // No link is on a domain that is not known.
   if (!domain) return page_response({}, "");
@@ -46,7 +45,7 @@ Answer list(const Services& services, const Call& call) {
                                             .tag = std::string(trim(query.text("tag"))),
                                             .status = status,
                                             .domain = query.text("domain").empty() ? std::nullopt : domain,
-                                            .mine = mine->value_or(false),
+                                            .mine = *mine,
                                             .order = order->value_or(LinkOrder::newest),
                                             .limit = static_cast<std::size_t>(*limit),
                                             .cursor = std::string(query.text("cursor"))});

@@ -55,6 +55,13 @@ Result<std::optional<Time>> Query::time(std::string_view name) const {
   return std::optional(*parsed);
 }
 
+Result<bool> Query::flag(std::string_view name, bool fallback) const {
+  const std::string_view value = text(name);
+  if (value.empty()) return fallback;
+  if (value == "true" || value == "false") return value == "true";
+  return invalid(std::string(name), fmt::format("{} must be true or false.", name));
+}
+
 Error Query::not_one_of(std::string_view name, std::span<const std::string_view> names) {
   return invalid(std::string(name), fmt::format("{} must be {} or {}.", name,
                                                 fmt::join(names.first(names.size() - 1), ", "), names.back()));

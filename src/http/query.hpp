@@ -25,6 +25,7 @@ class Query {
   [[nodiscard]] Result<std::int64_t> integer(std::string_view name, std::int64_t fallback, std::int64_t least,
                                              std::int64_t most) const;
   [[nodiscard]] Result<std::optional<Time>> time(std::string_view name) const;
+  [[nodiscard]] Result<bool> flag(std::string_view name, bool fallback) const;
 
   // The enumerator whose place in `names` has the value. Any other value is refused.
   template <typename Enum>
