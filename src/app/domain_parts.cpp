@@ -1,5 +1,7 @@
 #include "app/domain_parts.hpp"
 
+#include "abuse/reputation/reputation.hpp"
+
 namespace curto {
 namespace {
 
@@ -9,9 +11,10 @@ constexpr std::size_t kLookupQueueLimit = 20;
 }  // namespace
 
 DomainParts::DomainParts(const Settings& settings, const PublicUrl& url, const Stores& stores,
-                         DomainDirectory& directory, const Clock& clock)
+                         DomainDirectory& directory, Reputation* reputation, const Clock& clock)
     : directory_(directory),
-      service_(*stores.for_queries, directory, url, settings.allow_private_destinations, clock),
+      service_(*stores.for_queries, directory, url, settings.allow_private_destinations, clock,
+               std::bind_front(&Reputation::check_landing, reputation)),
       prover_(*stores.for_queries, directory, settings.dns_resolver, clock) {
   if (settings.roles.api) {
     lookups_.emplace("dns", Priority::background, kLookupThreads, kLookupQueueLimit);

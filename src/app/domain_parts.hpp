@@ -8,11 +8,14 @@
 
 namespace curto {
 
+class Reputation;
+
 // What manages domains, as far as the node's roles need it. The API's pool must stop before it goes.
 class DomainParts {
  public:
+  // Only the api role needs `reputation`.
   DomainParts(const Settings& settings, const PublicUrl& url, const Stores& stores, DomainDirectory& directory,
-              const Clock& clock);
+              Reputation* reputation, const Clock& clock);
 
   void add_endpoints(api::Endpoints& endpoints);
   DomainService& service() { return service_; }

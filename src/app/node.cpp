@@ -58,7 +58,7 @@ Status Node::start_roles() {
   if (Status started = roles.api || roles.worker ? start_writes() : Status{}; !started) return started;
   if (roles.worker) start_worker();
   if (Status started = roles.redirect ? start_screen() : Status{}; !started) return started;
-  domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), clock_);
+  domain_parts_.emplace(settings_, url_, stores_, read_path_.domains(), reputation(), clock_);
   return start_dispatcher();
 }
 
@@ -97,8 +97,7 @@ void Node::start_worker() {
 }
 
 Status Node::start_screen() {
-  Reputation* const shared = write_path_ ? &write_path_->reputation : nullptr;
-  return screen_parts_.start(read_path_.screen(), shared, settings_, *stores_.for_queries, clock_);
+  return screen_parts_.start(read_path_.screen(), reputation(), settings_, *stores_.for_queries, clock_);
 }
 
 Status Node::start_api(api::Endpoints& endpoints) {

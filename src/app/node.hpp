@@ -43,6 +43,8 @@ class Node {
   [[nodiscard]] std::int64_t schema_version() const { return stores_.schema_version; }
 
  private:
+  // Null on a node that only redirects.
+  Reputation* reputation() { return write_path_ ? &write_path_->reputation : nullptr; }
   Status start_roles();
   Status start_writes();
   void start_worker();

@@ -40,7 +40,7 @@ struct WritePath {
         creator({checker, needs.domains, needs.policies, limiter, needs.hasher, codes, *needs.stores.for_queries,
                  writer, needs.clock}),
         editor(checker, needs.domains, needs.policies, writer),
-        moderator(*needs.stores.for_queries, writer),
+        moderator(writer),
         tags(*needs.stores.for_queries, editor, needs.clock) {}
 
   // Jobs that are still queued use the creator and the editor.

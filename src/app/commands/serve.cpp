@@ -55,7 +55,9 @@ void greet(const Settings& settings, const PublicUrl& url, const Endpoint& endpo
   log::info("curto {} keeps its links in {} (schema version {}).", CURTO_VERSION, store, node.schema_version());
   const auto token = settings.roles.api ? node.entrance().new_setup_token() : std::optional<std::string>{};
   if (token && *token) {
-    log::info("Open {}/admin/setup#{} to make the first account.", url.text(), **token);
+    // No log.level hides it, since it is the way in.
+    log::write(std::max(settings.log_level, log::Level::info),
+               fmt::format("Open {}/admin/setup#{} to make the first account.", url.text(), **token));
   } else if (settings.roles.api) {
     log::info("The dashboard is at {}/admin/", url.text());
   }
