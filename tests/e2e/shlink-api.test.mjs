@@ -5,6 +5,7 @@ import { ErrorType } from "@shlinkio/shlink-js-sdk/api-contract";
 import { FetchHttpClient } from "@shlinkio/shlink-js-sdk/fetch";
 import { NodeHttpClient } from "@shlinkio/shlink-js-sdk/node";
 import { eventually, sqliteOnly, startCurto } from "./support/curto.mjs";
+import { numbered, upload } from "./support/imports.mjs";
 
 const SITE = "https://s.example.org";
 const GO = "go.example.org";
@@ -267,6 +268,41 @@ test("pages reach past one read of the store, and one that is too large is refus
   }
   for (const from of [2000, 3000, 4000, 5000]) await api.bulk(batch(from));
   await assert.rejects(sdk.listShortUrls({ itemsPerPage: -1 }), { detail: /limit of 5,000/ });
+});
+
+test("in a large workspace every page is right, and a search is counted only a little past its page", async (t) => {
+  const { api, sdk } = await start(t, FetchHttpClient);
+  const all = Array.from({ length: 10_500 }, (_, i) => i);
+  // Two in each second.
+  const dateOf = (i) => new Date(1_600_000_000_000 + (i >> 1) * 1000).toISOString();
+  const row = (i) => `c${i},${longUrl}${i % 2 ? "odd" : "even"},${dateOf(i)},t${i % 3}|u${i % 5},${i % 4}`;
+  await upload(api, `code,url,created,tags,clicks\n${numbered(all.length, row)}`);
+  const newest = [...all].reverse();
+  const oldestFirst = { orderBy: { field: "dateCreated", dir: "ASC" } };
+  const period = { startDate: dateOf(4000), endDate: dateOf(4050) };
+  const inPeriod = (i) => i >= 4000 && i <= 4051;
+  for (const [params, pages, matches, isExact] of [
+    [{}, [1, 2, 700, 1500, 1501], newest, true],
+    [oldestFirst, [2, 1000, 1500], all, true],
+    [{ tags: ["t1"] }, [1, 200], newest.filter((i) => i % 3 === 1), true],
+    [period, [1, 8], newest.filter(inPeriod), true],
+    [{ ...period, ...oldestFirst }, [1, 8], all.filter(inPeriod), true],
+    [{ searchTerm: "odd" }, [1, 200], newest.filter((i) => i % 2), false],
+    [{ searchTerm: "odd" }, [750], newest.filter((i) => i % 2), true],
+    [{ tags: ["t1", "u2"] }, [1, 30], newest.filter((i) => i % 3 === 1 || i % 5 === 2), false],
+    [{ tags: ["t1", "u2"], tagsMode: "all" }, [3], newest.filter((i) => i % 15 === 7), false],
+    [{ orderBy: { field: "visits", dir: "ASC" } }, [1, 376], [...newest].sort((a, b) => (a % 4) - (b % 4)), true],
+  ]) {
+    for (const page of pages) {
+      const { data, pagination } = await sdk.listShortUrls({ page: `${page}`, itemsPerPage: 7, ...params });
+      const about = `page ${page} of ${JSON.stringify(params)}`;
+      const codes = data.map((link) => Number(link.shortCode.slice(1)));
+      assert.deepEqual(codes, matches.slice((page - 1) * 7, page * 7), about);
+      assert.equal(pagination.totalItemsIsLowerBound, isExact ? undefined : true, about);
+      if (isExact) assert.equal(pagination.totalItems, matches.length, about);
+      else assert.ok(pagination.pagesCount > page && pagination.totalItems < matches.length, about);
+    }
+  }
 });
 
 test("older versions, the one-step call, CORS and limits", sqliteOnly, async (t) => {

@@ -23,7 +23,7 @@ struct Route {
   std::string_view path;
   Role role;
   // Null for what curto does not do.
-  Answer (*run)(const ShlinkCall&);
+  JsonAnswer (*run)(const ShlinkCall&);
   // What the type of its 404 starts with.
   std::string_view thing;
 };
@@ -43,7 +43,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {Method::get, "visits/non-orphan", Role::viewer, all_visits},
     {Method::get, "visits/orphan", Role::viewer, orphan_visits},
     {Method::delete_, "visits/orphan", Role::editor,
-     [](const ShlinkCall& /*call*/) { return Answer(wrap("deletedVisits", 0)); }},
+     [](const ShlinkCall& /*call*/) { return JsonAnswer(wrap("deletedVisits", 0)); }},
     {Method::get, "tags", Role::viewer, list_tags},
     {Method::put, "tags", Role::editor, rename_tag, "tag-"},
     {Method::delete_, "tags", Role::editor, delete_tags, "tag-"},
@@ -113,7 +113,7 @@ http::Response refusal(const Error& error, const Route& route) {
 }
 
 Result<http::Response> run(PeerServices& services, const Call& call, const Route& route, std::string_view subject) {
-  Result<Form> query = Form::parse(call.request.query);
+  Result<Parameters> query = Parameters::parse(call.request.query);
   if (!query) return query.error();
   std::string_view key = call.request.header("x-api-key");
   if (key.empty() && route.run == shorten) key = query->text("apiKey");
@@ -131,7 +131,7 @@ Result<http::Response> run(PeerServices& services, const Call& call, const Route
   if (!body) return body.error();
   std::string decoded = percent_decode(subject);
   if (!is_utf8(decoded) || has_control_character(decoded)) return not_found("There is nothing of that name.");
-  const Answer answer =
+  const JsonAnswer answer =
       route.run({services, std::move(*principal), std::move(*query), std::move(*body), std::move(decoded)});
   if (!answer) return answer.error();
   if (answer->is_null()) return http::Response{.status = 204};
@@ -168,26 +168,27 @@ http::Response answer(PeerServices& services, const Call& call) {
 
 }  // namespace
 
-Result<Paging> Paging::read(const Form& query, std::int64_t usual_size) {
+Result<Paging> Paging::read(const Parameters& query, std::int64_t usual_size) {
   const Result<std::int64_t> page = query.integer("page", 1, 1);
   const Result<std::int64_t> size = query.integer("itemsPerPage", usual_size, -1);
   if (!page || !size) return page ? size.error() : page.error();
   return Paging{*size < 0 ? 1 : *page, *size == 0 ? usual_size : *size};
 }
 
-json::object Paging::describe(json::array data, std::int64_t total) const {
+json::object Paging::describe(json::array data, std::int64_t total, bool is_total_exact) const {
   json::object pagination{{"currentPage", page},
                           {"pagesCount", std::max<std::int64_t>(1, (total + count() - 1) / count())},
                           {"itemsPerPage", size < 0 ? total : size},
                           {"itemsInCurrentPage", data.size()},
                           {"totalItems", total}};
+  if (!is_total_exact) pagination["totalItemsIsLowerBound"] = true;
   json::object described;
   described["data"] = std::move(data);
   described["pagination"] = std::move(pagination);
   return described;
 }
 
-Result<Period> read_period(const Form& query) {
+Result<Period> read_period(const Parameters& query) {
   const Result<std::optional<Time>> from = query.time("startDate");
   const Result<std::optional<Time>> to = query.time("endDate");
   if (!from || !to) return from ? to.error() : from.error();

@@ -2,8 +2,9 @@
 
 #include <limits>
 
+#include "analytics/reports/group_totals.hpp"
 #include "api/json.hpp"
-#include "api/peers/form.hpp"
+#include "api/peers/parameters.hpp"
 #include "api/peers/peer.hpp"
 
 // What the handlers of Shlink's API share. shlink.cpp has their routes.
@@ -13,7 +14,7 @@ namespace curto::api::peers::shlink {
 struct ShlinkCall {
   PeerServices& services;
   Principal principal;
-  Form query;
+  Parameters query;
   // Null, unless the method has a body.
   json::value body;
   // The code, tag or domain in the path, decoded.
@@ -21,7 +22,7 @@ struct ShlinkCall {
 };
 
 // Null is a 204, and a string is sent as plain text.
-using Answer = Result<json::value>;
+using JsonAnswer = Result<json::value>;
 
 inline json::value wrap(std::string_view name, json::value value) {
   json::object outer;
@@ -40,15 +41,15 @@ struct Paging {
   // -1 for all.
   std::int64_t size = -1;
 
-  static Result<Paging> read(const Form& query, std::int64_t usual_size);
+  static Result<Paging> read(const Parameters& query, std::int64_t usual_size);
   [[nodiscard]] std::int64_t offset() const { return size < 0 ? 0 : (page - 1) * size; }
   [[nodiscard]] std::int64_t count() const { return size < 0 ? std::numeric_limits<std::int32_t>::max() : size; }
-  // The page's `data` with its `pagination`.
-  [[nodiscard]] json::object describe(json::array data, std::int64_t total) const;
+  // The page's `data` with its `pagination`. A total that is not exact is a lower bound.
+  [[nodiscard]] json::object describe(json::array data, std::int64_t total, bool is_total_exact = true) const;
 };
 
 // From startDate up to and including the second of endDate.
-Result<Period> read_period(const Form& query);
+Result<Period> read_period(const Parameters& query);
 // Nothing for no name, and -1, which no link has, for one that is not known. DEFAULT is the default domain.
 std::optional<DomainId> domain_filter(const ShlinkCall& call, std::string_view name);
 
@@ -56,28 +57,28 @@ std::optional<DomainId> domain_filter(const ShlinkCall& call, std::string_view n
 Result<Link> asked_link(const ShlinkCall& call);
 Result<Link> edit_asked_link(const ShlinkCall& call, LinkInput input);
 
-Answer list_links(const ShlinkCall& call);
-Answer add_link(const ShlinkCall& call);
-Answer shorten(const ShlinkCall& call);
-Answer get_link(const ShlinkCall& call);
-Answer edit_link(const ShlinkCall& call);
-Answer delete_link(const ShlinkCall& call);
+JsonAnswer list_links(const ShlinkCall& call);
+JsonAnswer add_link(const ShlinkCall& call);
+JsonAnswer shorten(const ShlinkCall& call);
+JsonAnswer get_link(const ShlinkCall& call);
+JsonAnswer edit_link(const ShlinkCall& call);
+JsonAnswer delete_link(const ShlinkCall& call);
 
-Answer get_rules(const ShlinkCall& call);
-Answer set_rules(const ShlinkCall& call);
+JsonAnswer get_rules(const ShlinkCall& call);
+JsonAnswer set_rules(const ShlinkCall& call);
 
-Answer visits_overview(const ShlinkCall& call);
-Answer link_visits(const ShlinkCall& call);
-Answer tag_visits(const ShlinkCall& call);
-Answer domain_visits(const ShlinkCall& call);
-Answer all_visits(const ShlinkCall& call);
-Answer orphan_visits(const ShlinkCall& call);
+JsonAnswer visits_overview(const ShlinkCall& call);
+JsonAnswer link_visits(const ShlinkCall& call);
+JsonAnswer tag_visits(const ShlinkCall& call);
+JsonAnswer domain_visits(const ShlinkCall& call);
+JsonAnswer all_visits(const ShlinkCall& call);
+JsonAnswer orphan_visits(const ShlinkCall& call);
 
-Answer list_tags(const ShlinkCall& call);
-Answer tag_stats(const ShlinkCall& call);
-Answer rename_tag(const ShlinkCall& call);
-Answer delete_tags(const ShlinkCall& call);
-Answer list_domains(const ShlinkCall& call);
-Answer edit_domain(const ShlinkCall& call);
+JsonAnswer list_tags(const ShlinkCall& call);
+JsonAnswer tag_stats(const ShlinkCall& call);
+JsonAnswer rename_tag(const ShlinkCall& call);
+JsonAnswer delete_tags(const ShlinkCall& call);
+JsonAnswer list_domains(const ShlinkCall& call);
+JsonAnswer edit_domain(const ShlinkCall& call);
 
 }  // namespace curto::api::peers::shlink

@@ -13,8 +13,11 @@ using link_count_store::TagCount;
 
 constexpr std::size_t kMostTags = 10'000;
 constexpr std::size_t kMostDomains = 10'000;
+// Clicks are kept by link, so a tag's are added up from its links.
+constexpr std::int64_t kMostTagged = 5'000'000;
+constexpr std::size_t kTaggedInAPass = 500'000;
 
-Answer tags_page(const ShlinkCall& call, FunctionRef<Answer(const TagCount&)> describe) {
+JsonAnswer tags_page(const ShlinkCall& call, FunctionRef<Result<json::array>(std::span<const TagCount>)> describe) {
   const Result<Paging> paging = Paging::read(call.query, -1);
   if (!paging) return paging.error();
   Result<std::vector<TagCount>> tags = call.services.core.tags.list(call.principal, "", kMostTags + 1);
@@ -33,13 +36,38 @@ Answer tags_page(const ShlinkCall& call, FunctionRef<Answer(const TagCount&)> de
   }
   if (order == "DESC") std::ranges::reverse(*tags);
 
-  json::array data;
-  for (std::int64_t i = paging->offset(); i < std::ssize(*tags) && std::ssize(data) < paging->count(); ++i) {
-    Answer described = describe((*tags)[i]);
-    if (!described) return described;
-    data.push_back(std::move(*described));
+  const std::int64_t first = std::min(paging->offset(), std::ssize(*tags));
+  Result<json::array> data =
+      describe(std::span(*tags).subspan(first, std::min(paging->count(), std::ssize(*tags) - first)));
+  if (!data) return data.error();
+  return wrap("tags", paging->describe(std::move(*data), std::ssize(*tags)));
+}
+
+Result<json::array> with_visits(const ShlinkCall& call, std::span<const TagCount> tags) {
+  std::int64_t tagged = 0;
+  for (const TagCount& tag : tags) tagged += tag.links;
+  if (tagged > kMostTagged)
+    return invalid("itemsPerPage", "The page's tags have more than the limit of 5,000,000 links.");
+
+  const Services& core = call.services.core;
+  std::vector<GroupTotals> visits(tags.size());
+  std::vector<GroupMember> members;
+  for (std::size_t i = 0; i < tags.size(); ++i) {
+    const Result<std::vector<LinkId>> links = core.finder.tagged(call.principal, tags[i].name);
+    if (!links) return links.error();
+    for (const LinkId link : *links) members.push_back({link, i});
+    if (members.size() < kTaggedInAPass && i + 1 < tags.size()) continue;
+    const Status added =
+        add_to_groups(core.statistics.runs(), call.principal.workspace, std::exchange(members, {}), visits);
+    if (!added) return added.error();
   }
-  return wrap("tags", paging->describe(std::move(data), std::ssize(*tags)));
+  json::array data;
+  for (std::size_t i = 0; i < tags.size(); ++i) {
+    data.push_back(json::object{{"tag", tags[i].name},
+                                {"shortUrlsCount", tags[i].links},
+                                {"visitsSummary", visits_summary(visits[i].clicks, visits[i].bots)}});
+  }
+  return data;
 }
 
 // Shlink's clients do not know to call again, so they are told.
@@ -57,24 +85,19 @@ json::object redirects(const Landing& landing) {
 
 }  // namespace
 
-Answer list_tags(const ShlinkCall& call) {
-  return tags_page(call, [](const TagCount& tag) { return Answer(json::value(tag.name)); });
-}
-
-Answer tag_stats(const ShlinkCall& call) {
-  const Services& core = call.services.core;
-  return tags_page(call, [&](const TagCount& tag) -> Answer {
-    const Result<std::vector<LinkId>> links = core.finder.tagged(call.principal, tag.name);
-    const Result<Totals> visits =
-        links ? core.statistics.sum_of_links(call.principal.workspace, *links, {}) : links.error();
-    if (!visits) return visits.error();
-    return json::value(json::object{{"tag", tag.name},
-                                    {"shortUrlsCount", tag.links},
-                                    {"visitsSummary", visits_summary(visits->clicks, visits->bots)}});
+JsonAnswer list_tags(const ShlinkCall& call) {
+  return tags_page(call, [](std::span<const TagCount> tags) -> Result<json::array> {
+    json::array names;
+    for (const TagCount& tag : tags) names.emplace_back(tag.name);
+    return names;
   });
 }
 
-Answer rename_tag(const ShlinkCall& call) {
+JsonAnswer tag_stats(const ShlinkCall& call) {
+  return tags_page(call, [&](std::span<const TagCount> tags) { return with_visits(call, tags); });
+}
+
+JsonAnswer rename_tag(const ShlinkCall& call) {
   Fields fields(call.body);
   const Result<std::vector<std::string>> old_name = parse_tags({fields.text("oldName").value_or("")});
   const Result<std::vector<std::string>> new_name = parse_tags({fields.text("newName").value_or("")});
@@ -86,10 +109,10 @@ Answer rename_tag(const ShlinkCall& call) {
   if (!taken) return taken.error();
   if (!taken->links.empty() && *old_name != *new_name) return conflict("There is a tag of the new name already.");
   const Status renamed = change_tag(call, old_name->front(), new_name->front());
-  return renamed ? Answer(json::value()) : renamed.error();
+  return renamed ? JsonAnswer(json::value()) : renamed.error();
 }
 
-Answer delete_tags(const ShlinkCall& call) {
+JsonAnswer delete_tags(const ShlinkCall& call) {
   for (const std::string& tag : call.query.all("tags[]")) {
     const Status removed = change_tag(call, tag, std::nullopt);
     if (!removed && removed.error().kind != ErrorKind::not_found) return removed.error();
@@ -97,7 +120,7 @@ Answer delete_tags(const ShlinkCall& call) {
   return json::value();
 }
 
-Answer list_domains(const ShlinkCall& call) {
+JsonAnswer list_domains(const ShlinkCall& call) {
   const Result<DomainPage> page = call.services.domains.list(call.principal, "", kMostDomains);
   if (!page) return page.error();
   if (!page->next_cursor.empty())
@@ -114,7 +137,7 @@ Answer list_domains(const ShlinkCall& call) {
   return wrap("domains", json::object{{"data", data}, {"defaultRedirects", redirects({})}});
 }
 
-Answer edit_domain(const ShlinkCall& call) {
+JsonAnswer edit_domain(const ShlinkCall& call) {
   Fields fields(call.body);
   const auto url = [&](std::string_view name) {
     const std::optional<std::string> text = fields.text(name);

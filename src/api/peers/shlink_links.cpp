@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/link_json.hpp"
+#include "api/peers/selection.hpp"
 #include "api/peers/shlink_call.hpp"
 #include "base/json_values.hpp"
 #include "base/text.hpp"
@@ -12,16 +13,12 @@ constexpr std::int64_t kLinksInAPage = 10;
 
 json::value date_or_null(const std::optional<Time>& time) { return time ? json::value(format_date(*time)) : nullptr; }
 
-// A new link has no visits to ask for.
-Answer describe(const ShlinkCall& call, const Link& link, bool is_new = false) {
-  const Services& core = call.services.core;
-  const Result<Totals> visits = is_new ? Totals{} : core.statistics.sum_of_links(link.workspace, {&link.id, 1}, {});
-  if (!visits) return visits.error();
+json::object describe(const Services& core, const Link& link, const GroupTotals& visits) {
   const LinkSettings& settings = link.settings;
   const json::object meta{{"validSince", date_or_null(settings.starts_at)},
                           {"validUntil", date_or_null(settings.expires_at)},
                           {"maxVisits", settings.max_clicks ? json::value(*settings.max_clicks) : nullptr}};
-  return json::value(json::object{
+  return json::object{
       {"shortUrl", core.formatter.short_url(link.name)},
       {"shortCode", link.name.code},
       {"domain", text_or_null(link.name.domain == kDefaultDomain ? "" : core.domains.name_of(link.name.domain))},
@@ -33,7 +30,26 @@ Answer describe(const ShlinkCall& call, const Link& link, bool is_new = false) {
       {"crawlable", false},
       {"forwardQuery", settings.forward_query},
       {"hasRedirectRules", !settings.rules.empty()},
-      {"visitsSummary", visits_summary(link.imported_clicks + visits->clicks, visits->bots)}});
+      {"visitsSummary", visits_summary(link.imported_clicks + visits.clicks, visits.bots)}};
+}
+
+Result<json::array> describe_all(const ShlinkCall& call, std::span<const Link> links) {
+  const Services& core = call.services.core;
+  std::vector<GroupMember> members;
+  for (const Link& link : links) members.push_back({link.id, members.size()});
+  std::vector<GroupTotals> visits(links.size());
+  const Status counted = add_to_groups(core.statistics.runs(), call.principal.workspace, std::move(members), visits);
+  if (!counted) return counted.error();
+  json::array described;
+  for (const Link& link : links) described.push_back(describe(core, link, visits[described.size()]));
+  return described;
+}
+
+// A new link has no visits to ask for.
+JsonAnswer describe(const ShlinkCall& call, const Link& link, bool is_new = false) {
+  if (is_new) return json::value(describe(call.services.core, link, {}));
+  Result<json::array> described = describe_all(call, {&link, 1});
+  return described ? JsonAnswer(std::move(described->front())) : described.error();
 }
 
 Result<CreateRequest> read_request(const json::value& body) {
@@ -79,15 +95,15 @@ struct TagFilter {
 
 Status read_order(std::string_view order, Selection& selection) {
   const std::string_view field = order.empty() ? "dateCreated" : take_until(order, '-');
-  selection.descending = order == "DESC" || (order.empty() && field == "dateCreated");
+  const bool descends = order == "DESC" || (order.empty() && field == "dateCreated");
   if (field == "dateCreated") {
-    selection.list.order = selection.descending ? LinkOrder::newest : LinkOrder::oldest;
-  } else if ((field == "visits" || field == "nonBotVisits") && selection.descending) {
-    selection.list.order = LinkOrder::clicks;
+    selection.list.order = descends ? LinkOrder::newest : LinkOrder::oldest;
   } else if (field == "visits" || field == "nonBotVisits") {
-    selection.sort_key = by_clicks;
+    selection.list.order = descends ? LinkOrder::clicks : LinkOrder::newest;
+    selection.fewest_clicks_first = !descends;
   } else if (field == "shortCode" || field == "longUrl" || field == "title") {
-    selection.sort_key = [field](const Link& link, std::int64_t /*clicks*/) {
+    selection.keys_descend = descends;
+    selection.sort_key = [field](const Link& link) {
       const LinkSettings& settings = link.settings;
       return to_lower_unicode(field == "title"     ? settings.title
                               : field == "longUrl" ? settings.destination
@@ -100,7 +116,7 @@ Status read_order(std::string_view order, Selection& selection) {
 }
 
 Status read_filters(const ShlinkCall& call, Selection& selection) {
-  const Form& query = call.query;
+  const Parameters& query = call.query;
   const Result<Period> period = read_period(query);
   if (!period) return period.error();
   if (!query.text("apiKeyName").empty()) return invalid("apiKeyName", "Links cannot be listed by their key.");
@@ -111,20 +127,16 @@ Status read_filters(const ShlinkCall& call, Selection& selection) {
   ListRequest& list = selection.list;
   list.search = query.text("searchTerm");
   list.domain = domain_filter(call, query.text("domain"));
-  if (wanted.tags.size() == 1 || (wanted.needs_all && !wanted.tags.empty())) list.tag = wanted.tags.front();
+  selection.created_from = period->from.value_or(Time::min());
+  selection.created_before = period->to.value_or(Time::max());
+  selection.tags = wanted.tags;
+  const bool needs_more_tags = wanted.needs_all && wanted.tags.size() > 1;
+  if (needs_more_tags) selection.tags.resize(1);
 
-  if (!period->from && !period->to && wanted.tags.empty() && unwanted.tags.empty() && !in_time && !in_clicks) {
-    if (!list.search.empty() || list.domain) return {};
-    const Result<std::int64_t> total = count_links(call.services, call.principal);
-    if (total) selection.total = *total;
-    return total ? Status{} : total.error();
-  }
-  const Time now = call.services.core.clock.now();
-  selection.keep = [=, from = period->from.value_or(Time::min()),
-                    to = period->to.value_or(Time::max())](const Link& link) {
+  if (!needs_more_tags && unwanted.tags.empty() && !in_time && !in_clicks) return {};
+  selection.keep = [=, now = call.services.core.clock.now()](const Link& link) {
     const LinkSettings& settings = link.settings;
-    return link.created_at >= from && link.created_at < to && (wanted.tags.empty() || wanted.matches(link)) &&
-           (unwanted.tags.empty() || !unwanted.matches(link)) &&
+    return (!needs_more_tags || wanted.matches(link)) && (unwanted.tags.empty() || !unwanted.matches(link)) &&
            (!in_time || settings.expires_at.value_or(Time::max()) > now) &&
            (!in_clicks || !settings.max_clicks || link.spent_clicks < *settings.max_clicks);
   };
@@ -145,45 +157,40 @@ Result<Link> edit_asked_link(const ShlinkCall& call, LinkInput input) {
   return edited ? edited->front() : edited.error();
 }
 
-Answer list_links(const ShlinkCall& call) {
+JsonAnswer list_links(const ShlinkCall& call) {
   const Result<Paging> paging = Paging::read(call.query, kLinksInAPage);
   if (!paging) return paging.error();
   Selection selection{.offset = paging->offset(), .count = paging->count()};
   Status read = read_order(call.query.text("orderBy"), selection);
   if (read) read = read_filters(call, selection);
   const Result<Selected> selected = read ? select_links(call.services, call.principal, selection) : read.error();
-  if (!selected) return selected.error();
-  json::array data;
-  for (const Link& link : selected->links) {
-    Answer described = describe(call, link);
-    if (!described) return described;
-    data.push_back(std::move(*described));
-  }
-  return wrap("shortUrls", paging->describe(std::move(data), selected->total));
+  Result<json::array> data = selected ? describe_all(call, selected->links) : selected.error();
+  if (!data) return data.error();
+  return wrap("shortUrls", paging->describe(std::move(*data), selected->total, selected->is_total_exact));
 }
 
-Answer add_link(const ShlinkCall& call) {
+JsonAnswer add_link(const ShlinkCall& call) {
   Result<CreateRequest> request = read_request(call.body);
   if (!request) return request.error();
-  const Result<CreatedLink> created = create_link(call.services, call.principal, std::move(*request));
+  const Result<CreatedLink> created = call.services.core.creator.create_and_wait(call.principal, std::move(*request));
   return created ? describe(call, created->link, created->is_new) : created.error();
 }
 
-Answer shorten(const ShlinkCall& call) {
-  const Result<CreatedLink> created = create_link(call.services, call.principal,
-                                                  {.input = {.destination = std::string(call.query.text("longUrl"))},
-                                                   .domain = std::string(call.query.text("domain"))});
+JsonAnswer shorten(const ShlinkCall& call) {
+  const Result<CreatedLink> created = call.services.core.creator.create_and_wait(
+      call.principal, {.input = {.destination = std::string(call.query.text("longUrl"))},
+                       .domain = std::string(call.query.text("domain"))});
   if (!created) return created.error();
   if (call.query.text("format") != "txt") return describe(call, created->link, /*is_new=*/true);
   return json::value(call.services.core.formatter.short_url(created->link.name));
 }
 
-Answer get_link(const ShlinkCall& call) {
+JsonAnswer get_link(const ShlinkCall& call) {
   const Result<Link> link = asked_link(call);
   return link ? describe(call, *link) : link.error();
 }
 
-Answer edit_link(const ShlinkCall& call) {
+JsonAnswer edit_link(const ShlinkCall& call) {
   Result<CreateRequest> request = read_request(call.body);
   if (!request) return request.error();
   // A client may send back what it created the link with. Shlink never renames one.
@@ -192,11 +199,11 @@ Answer edit_link(const ShlinkCall& call) {
   return link ? describe(call, *link) : link.error();
 }
 
-Answer delete_link(const ShlinkCall& call) {
+JsonAnswer delete_link(const ShlinkCall& call) {
   const Result<LinkName> name = asked_name(call);
   if (!name) return name.error();
   const LinkEditor::Results removed = call.services.core.editor.remove(call.principal, {&*name, 1});
-  return removed.front() ? Answer(json::value()) : removed.front().error();
+  return removed.front() ? JsonAnswer(json::value()) : removed.front().error();
 }
 
 }  // namespace curto::api::peers::shlink

@@ -74,7 +74,7 @@ std::optional<json::array> conditions_of(const Rule& rule) {
   return rule.variants.size() == 1 && !conditions.empty() ? std::optional(std::move(conditions)) : std::nullopt;
 }
 
-Answer describe(const Result<Link>& link) {
+JsonAnswer describe(const Result<Link>& link) {
   if (!link) return link.error();
   json::array rules;
   for (const Rule& rule : link->settings.rules) {
@@ -88,9 +88,9 @@ Answer describe(const Result<Link>& link) {
 
 }  // namespace
 
-Answer get_rules(const ShlinkCall& call) { return describe(asked_link(call)); }
+JsonAnswer get_rules(const ShlinkCall& call) { return describe(asked_link(call)); }
 
-Answer set_rules(const ShlinkCall& call) {
+JsonAnswer set_rules(const ShlinkCall& call) {
   Fields fields(call.body);
   const json::array* const items = fields.array("redirectRules");
   fields.text("defaultLongUrl");

@@ -81,7 +81,7 @@ Error too_many() {
 }
 
 // Newest first.
-Answer list_visits(const ShlinkCall& call, const VisitFilter& filter) {
+JsonAnswer list_visits(const ShlinkCall& call, const VisitFilter& filter) {
   const Result<Paging> paging = Paging::read(call.query, -1);
   if (!paging) return paging.error();
   const Result<Period> period = read_period(call.query);
@@ -113,37 +113,37 @@ Answer list_visits(const ShlinkCall& call, const VisitFilter& filter) {
 
 }  // namespace
 
-Answer visits_overview(const ShlinkCall& call) {
+JsonAnswer visits_overview(const ShlinkCall& call) {
   const Result<Report> report = call.services.core.statistics.report({.scope = {call.principal.workspace}});
   if (!report) return report.error();
   return wrap("visits", json::object{{"nonOrphanVisits", visits_summary(report->totals.clicks, report->totals.bots)},
                                      {"orphanVisits", visits_summary(0, 0)}});
 }
 
-Answer link_visits(const ShlinkCall& call) {
+JsonAnswer link_visits(const ShlinkCall& call) {
   const Result<Link> link = asked_link(call);
   return link ? list_visits(call, {.link = link->id}) : link.error();
 }
 
-Answer tag_visits(const ShlinkCall& call) {
+JsonAnswer tag_visits(const ShlinkCall& call) {
   const Result<LinkPage> tagged = call.services.core.finder.list(call.principal, {.tag = call.subject, .limit = 1});
   if (!tagged) return tagged.error();
   if (tagged->links.empty()) return not_found("No link has that tag.");
   return list_visits(call, {.domain = domain_filter(call, call.query.text("domain")), .tag = call.subject});
 }
 
-Answer domain_visits(const ShlinkCall& call) {
+JsonAnswer domain_visits(const ShlinkCall& call) {
   if (call.subject != "DEFAULT") {
     if (const auto entry = call.services.domains.get(call.principal, call.subject); !entry) return entry.error();
   }
   return list_visits(call, {.domain = domain_filter(call, call.subject)});
 }
 
-Answer all_visits(const ShlinkCall& call) {
+JsonAnswer all_visits(const ShlinkCall& call) {
   return list_visits(call, {.domain = domain_filter(call, call.query.text("domain"))});
 }
 
 // curto keeps no record of visits that found no link.
-Answer orphan_visits(const ShlinkCall& /*call*/) { return wrap("visits", Paging{}.describe({}, 0)); }
+JsonAnswer orphan_visits(const ShlinkCall& /*call*/) { return wrap("visits", Paging{}.describe({}, 0)); }
 
 }  // namespace curto::api::peers::shlink

@@ -6,11 +6,12 @@
 
 #include "accounts/refusals.hpp"
 #include "api/link_json.hpp"
+#include "api/peers/selection.hpp"
 #include "api/peers/yourls_reply.hpp"
-#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "http/problem.hpp"
 #include "model/url.hpp"
+#include "store/link_count_store.hpp"
 
 namespace curto::api::peers {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::string_view kVersion = "1.10.4";
 struct YourlsCall {
   const PeerServices& services;
   const http::Request& request;
-  const Form& form;
+  const Parameters& parameters;
   Principal principal;
 };
 
@@ -63,19 +64,18 @@ Result<json::array> describe(const YourlsCall& call, std::span<const Link> links
 std::string_view error_code(const YourlsCall& call, const Error& error) {
   if (error.field == "custom_alias") return "error:keyword";
   if (error.field != "long_url") return error.kind == ErrorKind::unavailable ? "error:db" : "error:refused";
-  const Result<Url> url = parse_url(call.form.text("url"));
+  const Result<Url> url = parse_url(call.parameters.text("url"));
   return url && call.services.core.domains.find(url->host.text) ? "error:noloop" : "error:nourl";
 }
 
 Result<YourlsReply> shorten(const YourlsCall& call) {
   const auto given = [&](std::string_view name) {
-    return call.form.text(name).empty() ? std::nullopt : std::optional<std::string>(call.form.text(name));
+    return call.parameters.text(name).empty() ? std::nullopt : std::optional<std::string>(call.parameters.text(name));
   };
-  const Result<CreatedLink> created =
-      create_link(call.services, call.principal,
-                  {.input = {.destination = given("url"), .alias = given("keyword"), .title = given("title")},
-                   .domain = std::string(own_domain(call)),
-                   .reuse_existing = true});
+  const Result<CreatedLink> created = call.services.core.creator.create_and_wait(
+      call.principal, {.input = {.destination = given("url"), .alias = given("keyword"), .title = given("title")},
+                       .domain = std::string(own_domain(call)),
+                       .reuse_existing = true});
   if (!created) {
     YourlsReply reply = failure(created.error());
     reply.fields["status"] = "fail";
@@ -113,7 +113,7 @@ Result<YourlsReply> shorten(const YourlsCall& call) {
 // By its code, or by its whole short URL.
 Result<Link> asked_link(const YourlsCall& call) {
   const Services& core = call.services.core;
-  std::string_view text = trim(call.form.text("shorturl"));
+  std::string_view text = trim(call.parameters.text("shorturl"));
   std::string_view host = own_domain(call);
   std::string code(text);
   if (text.starts_with("http://") || text.starts_with("https://")) {
@@ -137,7 +137,8 @@ Result<YourlsReply> expand(const YourlsCall& call) {
 }
 
 Result<YourlsReply> totals(const YourlsCall& call, std::string_view name) {
-  const Result<std::int64_t> links = count_links(call.services, call.principal);
+  const Result<std::int64_t> links = call.services.primary.fetch(
+      [&](Connection& connection) { return link_count_store::links_in(connection, call.principal.workspace); });
   if (!links) return links.error();
   const Result<Report> report = call.services.core.statistics.report({.scope = {call.principal.workspace}});
   if (!report) return report.error();
@@ -146,25 +147,24 @@ Result<YourlsReply> totals(const YourlsCall& call, std::string_view name) {
   return success(std::move(fields));
 }
 
+Result<std::vector<Link>> filtered_links(const YourlsCall& call, std::int64_t start, std::int64_t limit) {
+  const std::string_view filter = call.parameters.text("filter");
+  if (filter == "rand" || filter == "random") return select_at_random(call.services, call.principal, limit);
+  Selection selection{.fewest_clicks_first = filter == "bottom", .offset = start, .count = limit};
+  if (filter != "bottom" && filter != "last") selection.list.order = LinkOrder::clicks;
+  Result<Selected> selected = select_links(call.services, call.principal, selection);
+  if (!selected) return selected.error();
+  return std::move(selected->links);
+}
+
 Result<YourlsReply> stats(const YourlsCall& call) {
-  const Result<std::int64_t> limit = call.form.integer("limit", 0, 0);
-  const Result<std::int64_t> start = call.form.integer("start", 0, 0);
+  const Result<std::int64_t> limit = call.parameters.integer("limit", 0, 0);
+  const Result<std::int64_t> start = call.parameters.integer("start", 0, 0);
   if (!limit || !start) return limit ? start.error() : limit.error();
   Result<YourlsReply> reply = totals(call, "stats");
   if (!reply) return reply;
-
-  const std::string_view filter = call.form.text("filter");
-  Selection selection{
-      .offset = *start, .count = *limit, .total = reply->fields.at("stats").at("total_links").as_int64()};
-  if (filter == "bottom") {
-    selection.sort_key = by_clicks;
-  } else if (filter == "rand" || filter == "random") {
-    selection.sort_key = [](const Link& /*link*/, std::int64_t /*clicks*/) { return std::to_string(random_number()); };
-  } else if (filter != "last") {
-    selection.list.order = LinkOrder::clicks;
-  }
-  const Result<Selected> selected = select_links(call.services, call.principal, selection);
-  const Result<json::array> described = selected ? describe(call, selected->links) : selected.error();
+  const Result<std::vector<Link>> found = filtered_links(call, *start, *limit);
+  const Result<json::array> described = found ? describe(call, *found) : found.error();
   if (!described) return described.error();
   json::object links;
   for (const json::value& link : *described) links.emplace(fmt::format("link_{}", links.size() + 1), link);
@@ -174,7 +174,7 @@ Result<YourlsReply> stats(const YourlsCall& call) {
 
 Result<YourlsReply> link_stats(const YourlsCall& call) {
   // The npm clients send this action where they mean `stats`.
-  if (call.form.text("shorturl").empty() && !call.form.text("filter").empty()) return stats(call);
+  if (call.parameters.text("shorturl").empty() && !call.parameters.text("filter").empty()) return stats(call);
   const Result<Link> link = asked_link(call);
   const Result<json::array> described = link ? describe(call, {&*link, 1}) : link.error();
   if (!described) return described.error();
@@ -186,7 +186,7 @@ Result<YourlsReply> link_stats(const YourlsCall& call) {
 Result<YourlsReply> version(const YourlsCall& call) {
   json::object fields;
   fields["version"] = kVersion;
-  if (call.form.flag("db")) fields["db_version"] = "curto " CURTO_VERSION;
+  if (call.parameters.flag("db")) fields["db_version"] = "curto " CURTO_VERSION;
   return success(std::move(fields), std::string(kVersion));
 }
 
@@ -205,34 +205,35 @@ constexpr auto kActions = std::to_array<Action>({
     {"version", Role::viewer, version},
 });
 
-Result<Principal> identify(const PeerServices& services, const Call& call, const Form& form) {
-  if (!form.text("timestamp").empty() && !form.text("signature").empty()) {
+Result<Principal> identify(const PeerServices& services, const Call& call, const Parameters& parameters) {
+  if (!parameters.text("timestamp").empty() && !parameters.text("signature").empty()) {
     return unauthenticated(
         "A time-limited signature cannot be checked, because only hashes of keys are kept. "
         "Send the API key itself as signature, without a timestamp.");
   }
-  const std::string_view key = form.text(form.text("signature").empty() ? "password" : "signature");
+  const std::string_view key = parameters.text(parameters.text("signature").empty() ? "password" : "signature");
   if (key.empty()) return unauthenticated("Please log in");
   Result<Principal> principal = authenticate(services, call, key);
   if (principal || principal.error().kind != ErrorKind::unauthenticated) return principal;
   return unauthenticated("Invalid username or password. Send an API key as signature, or as password.");
 }
 
-Result<YourlsReply> act(const PeerServices& services, const Call& call, const Form& form) {
-  if (const Status named = check_callback(form); !named) return named.error();
-  const Result<Principal> principal = identify(services, call, form);
+Result<YourlsReply> act(const PeerServices& services, const Call& call, const Parameters& parameters) {
+  if (const Status named = check_callback(parameters); !named) return named.error();
+  const Result<Principal> principal = identify(services, call, parameters);
   if (!principal) return principal.error();
-  const auto* const action = std::ranges::find(kActions, form.text("action"), &Action::name);
+  const auto* const action = std::ranges::find(kActions, parameters.text("action"), &Action::name);
   if (action == kActions.end()) return invalid("action", "Unknown or missing \"action\" parameter");
   if (const Status allowed = need_role(*principal, action->role); !allowed) return allowed.error();
-  return action->run({services, call.request, form, *principal});
+  return action->run({services, call.request, parameters, *principal});
 }
 
 Result<http::Response> answer(const PeerServices& services, const Call& call) {
-  const Result<Form> form = Form::parse(call.request.query, call.request.header("content-type"), call.body);
-  if (!form) return to_response(failure(form.error()), {});
-  const Result<YourlsReply> reply = act(services, call, *form);
-  return to_response(reply ? *reply : failure(reply.error()), *form);
+  const Result<Parameters> parameters =
+      Parameters::parse(call.request.query, call.request.header("content-type"), call.body);
+  if (!parameters) return to_response(failure(parameters.error()), {});
+  const Result<YourlsReply> reply = act(services, call, *parameters);
+  return to_response(reply ? *reply : failure(reply.error()), *parameters);
 }
 
 }  // namespace

@@ -35,14 +35,14 @@ void append_xml(std::string& out, std::string_view name, const json::value& valu
   out.append("</").append(name).append(">");
 }
 
-http::Response in_format(const YourlsReply& reply, const Form& form) {
-  const std::string_view format = form.text("format");
-  if (format == "json" || (format == "jsonp" && !check_callback(form))) {
+http::Response in_format(const YourlsReply& reply, const Parameters& parameters) {
+  const std::string_view format = parameters.text("format");
+  if (format == "json" || (format == "jsonp" && !check_callback(parameters))) {
     return json_response(reply.status, reply.fields);
   }
   if (format == "jsonp") {
     return http::make_response(reply.status, "application/javascript; charset=utf-8",
-                               std::string(form.text("callback")) + "(" + json::serialize(reply.fields) + ")");
+                               std::string(parameters.text("callback")) + "(" + json::serialize(reply.fields) + ")");
   }
   if (format == "xml" || format.empty()) {
     std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -55,18 +55,18 @@ http::Response in_format(const YourlsReply& reply, const Form& form) {
 
 }  // namespace
 
-Status check_callback(const Form& form) {
-  const std::string_view name = form.text("callback");
+Status check_callback(const Parameters& parameters) {
+  const std::string_view name = parameters.text("callback");
   const auto fits = [](char c) {
     return is_letter(c) || is_digit(c) || std::string_view("_$.[]").find(c) != std::string_view::npos;
   };
   const bool is_name = !name.empty() && name.size() <= kMaxCallbackBytes && std::ranges::all_of(name, fits);
-  if (is_name || form.text("format") != "jsonp") return {};
+  if (is_name || parameters.text("format") != "jsonp") return {};
   return invalid("callback", "callback must be a name of letters, digits and _ $ . [ ]");
 }
 
-http::Response to_response(const YourlsReply& reply, const Form& form) {
-  http::Response response = in_format(reply, form);
+http::Response to_response(const YourlsReply& reply, const Parameters& parameters) {
+  http::Response response = in_format(reply, parameters);
   response.add_header("Access-Control-Allow-Origin", "*");
   if (reply.retry_after.count() > 0) response.add_header("Retry-After", std::to_string(reply.retry_after.count()));
   return response;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "api/json.hpp"
-#include "api/peers/form.hpp"
+#include "api/peers/parameters.hpp"
 
 namespace curto::api::peers {
 
@@ -16,9 +16,9 @@ struct YourlsReply {
 };
 
 // A JSONP callback must be a name, or the reply could be any script.
-Status check_callback(const Form& form);
+Status check_callback(const Parameters& parameters);
 
-// In the format that the form asks for.
-http::Response to_response(const YourlsReply& reply, const Form& form);
+// In the format that the parameters ask for.
+http::Response to_response(const YourlsReply& reply, const Parameters& parameters);
 
 }  // namespace curto::api::peers

@@ -11,10 +11,11 @@
 namespace curto::api::peers {
 
 // Parameters as PHP reads them: any name is taken, the last value of a name wins, and an empty one counts as absent.
-class Form {
+class Parameters {
  public:
   // The query, and then a body that is URL-encoded or multipart. Refuses what is not UTF-8.
-  static Result<Form> parse(std::string_view query, std::string_view content_type = {}, std::string_view body = {});
+  static Result<Parameters> parse(std::string_view query, std::string_view content_type = {},
+                                  std::string_view body = {});
 
   // Empty where absent.
   [[nodiscard]] std::string_view text(std::string_view name) const;

@@ -1,4 +1,4 @@
-#include "api/peers/form.hpp"
+#include "api/peers/parameters.hpp"
 
 #include <fmt/core.h>
 
@@ -32,31 +32,31 @@ std::string_view part_name(std::string_view head) {
 
 }  // namespace
 
-Result<Form> Form::parse(std::string_view query, std::string_view content_type, std::string_view body) {
-  Form form;
-  form.add_encoded(query);
+Result<Parameters> Parameters::parse(std::string_view query, std::string_view content_type, std::string_view body) {
+  Parameters parameters;
+  parameters.add_encoded(query);
   if (!to_lower(content_type).starts_with("multipart/form-data")) {
-    form.add_encoded(body);
-  } else if (const Status added = form.add_multipart(content_type, body); !added) {
+    parameters.add_encoded(body);
+  } else if (const Status added = parameters.add_multipart(content_type, body); !added) {
     return added.error();
   }
-  std::erase_if(form.pairs_, [](const auto& pair) { return pair.second.empty(); });
-  for (const auto& [name, value] : form.pairs_) {
+  std::erase_if(parameters.pairs_, [](const auto& pair) { return pair.second.empty(); });
+  for (const auto& [name, value] : parameters.pairs_) {
     if (!is_utf8(value) || value.find('\0') != std::string::npos) {
       return invalid("", "A parameter is not valid UTF-8, or holds a zero byte.");
     }
   }
-  return form;
+  return parameters;
 }
 
-void Form::add_encoded(std::string_view pairs) {
+void Parameters::add_encoded(std::string_view pairs) {
   for (std::string_view pair : split_list(pairs, '&')) {
     std::string name = form_decode(take_until(pair, '='));
     pairs_.emplace_back(std::move(name), form_decode(pair));
   }
 }
 
-Status Form::add_multipart(std::string_view content_type, std::string_view body) {
+Status Parameters::add_multipart(std::string_view content_type, std::string_view body) {
   const Error broken{.kind = ErrorKind::malformed, .message = "The multipart body is malformed or cut short."};
   const std::string_view boundary = attribute(content_type, "boundary");
   if (boundary.empty() || boundary.size() > kMaxBoundaryBytes) return broken;
@@ -74,14 +74,14 @@ Status Form::add_multipart(std::string_view content_type, std::string_view body)
   return {};
 }
 
-std::string_view Form::text(std::string_view name) const {
+std::string_view Parameters::text(std::string_view name) const {
   for (const auto& [key, value] : std::views::reverse(pairs_)) {
     if (key == name) return value;
   }
   return {};
 }
 
-std::vector<std::string> Form::all(std::string_view name) const {
+std::vector<std::string> Parameters::all(std::string_view name) const {
   std::vector<std::string> values;
   for (const auto& [key, value] : pairs_) {
     if (key == name) values.push_back(value);
@@ -89,18 +89,18 @@ std::vector<std::string> Form::all(std::string_view name) const {
   return values;
 }
 
-bool Form::flag(std::string_view name) const {
+bool Parameters::flag(std::string_view name) const {
   const std::string_view value = text(name);
   return !value.empty() && value != "false" && value != "0";
 }
 
-Result<std::int64_t> Form::integer(std::string_view name, std::int64_t fallback, std::int64_t least) const {
+Result<std::int64_t> Parameters::integer(std::string_view name, std::int64_t fallback, std::int64_t least) const {
   const std::optional<std::int64_t> number = text(name).empty() ? fallback : parse_integer(text(name));
   if (number && *number >= least && *number <= kMaxInteger) return *number;
   return invalid(std::string(name), fmt::format("{} must be a whole number from {} to {}.", name, least, kMaxInteger));
 }
 
-Result<std::optional<Time>> Form::time(std::string_view name) const {
+Result<std::optional<Time>> Parameters::time(std::string_view name) const {
   if (text(name).empty()) return std::optional<Time>();
   const Result<Time> parsed = parse_time(text(name), name);
   return parsed ? Result<std::optional<Time>>(*parsed) : parsed.error();
