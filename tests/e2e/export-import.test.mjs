@@ -209,6 +209,16 @@ test("the codes of an erased workspace go to no other link after a move", async 
   assert.deepEqual(await api.codes(), ["stays"]);
 });
 
+test("a dry run of a whole install allows for the domains that the import makes", async (t) => {
+  const install = await Install.create(t);
+  const onGo = linkLine("same", { domain: GO, long_url: "https://example.com/other" });
+  const file = toExport([{ type: "domain", name: GO, created_at: DAY }, linkLine("same"), onGo, onGo]);
+  const { stderr } = await importText(install, file, "--dry-run");
+  assert.match(stderr, /2 to import, 1 already there, 0 skipped/);
+  assert.doesNotMatch(stderr, /default domain/);
+  assert.match((await importText(install, file)).stderr, /2 imported, 1 already there, 0 skipped/);
+});
+
 test("joined exports keep their workspaces, and generated codes that differ only by case", async (t) => {
   const { install, server } = await startCurto(t);
   const exportOf = (handle, code) =>

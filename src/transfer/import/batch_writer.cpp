@@ -15,7 +15,7 @@
 #include "store/link_store.hpp"
 #include "store/moderation_store.hpp"
 #include "store/route_store.hpp"
-#include "transfer/import/cells.hpp"
+#include "transfer/import/decision.hpp"
 
 namespace curto::transfer {
 namespace {
@@ -30,20 +30,10 @@ constexpr unsigned kTriesForALength = 8;
 
 enum class Mode : std::uint8_t { write, rehearse, sift };
 
-struct Verdict {
-  Outcome outcome = Outcome::imported;
-  std::string note;
-};
-
 void announce(Connection& connection, std::span<const Lookup> changed, Time now) {
   for (std::size_t at = 0; at < changed.size(); at += kKeysInAFeedEntry) {
     change_feed::append(connection, changed.subspan(at, std::min(kKeysInAFeedEntry, changed.size() - at)), now);
   }
-}
-
-Verdict judge_holder(const LinkName& name, bool is_same_link) {
-  if (is_same_link) return {Outcome::existing};
-  return {Outcome::skipped, fmt::format("The code {} is already used for another destination.", in_quotes(name.code))};
 }
 
 }  // namespace
@@ -62,17 +52,17 @@ class BatchWriter::Pass {
     look_ahead();
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       Entry& entry = *entries_[i];
-      if (verdicts_[i].outcome != Outcome::imported) continue;
+      if (decisions_[i].outcome != Outcome::imported) continue;
       if (entry.is_erased) {
-        keep_erased(entry, routes_[i], verdicts_[i]);
+        keep_erased(entry, routes_[i], decisions_[i]);
         continue;
       }
-      verdicts_[i] =
-          entry.row_hash.empty() ? judge(entry.link, entry.link.name, entry.link.is_alias, routes_[i]) : Verdict{};
-      if (verdicts_[i].outcome != Outcome::imported || mode_ == Mode::sift) continue;
+      decisions_[i] =
+          entry.row_hash.empty() ? decide(entry.link, {entry.link.name, entry.link.is_alias}, routes_[i]) : Decision{};
+      if (decisions_[i].outcome != Outcome::imported || mode_ == Mode::sift) continue;
       if (const Status room = take_room(entry); !room) {
-        verdicts_[i] = {Outcome::skipped, room.error().message};
-      } else if (Status placed = place(entry, routes_[i], verdicts_[i]); !placed) {
+        decisions_[i] = {Outcome::skipped, room.error().message};
+      } else if (Status placed = place(entry, routes_[i], decisions_[i]); !placed) {
         return placed;
       }
     }
@@ -83,7 +73,7 @@ class BatchWriter::Pass {
   void settle() {
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       Entry& entry = *entries_[i];
-      const auto& [outcome, note] = verdicts_[i];
+      const auto& [outcome, note] = decisions_[i];
       entry.report.outcome = outcome;
       entry.is_wanted = outcome == Outcome::imported;
       // What was said of the row is not true of the link that is there.
@@ -105,7 +95,7 @@ class BatchWriter::Pass {
       const bool has_code = entry->row_hash.empty();
       if (has_code) keys.push_back(lookup_key(entry->link.name));
       if (!has_code) rows.push_back({entry->link.workspace, entry->row_hash});
-      for (const FurtherCode& code : entry->further_codes) more_locks.push_back(lookup_key(code.name));
+      for (const LinkCode& code : entry->further_codes) more_locks.push_back(lookup_key(code.name));
     }
     if (mode_ == Mode::write) {
       if (!rows.empty()) connection_.lock(fmt::format("import {}", rows.front().workspace));
@@ -115,52 +105,33 @@ class BatchWriter::Pass {
     std::vector<std::string> routes = route_store::read(connection_, keys, writer_.parts_.distributed).routes;
     const std::vector<std::optional<LinkName>> earlier = import_store::find_rows(connection_, rows);
     routes_.resize(entries_.size());
-    verdicts_.resize(entries_.size());
+    decisions_.resize(entries_.size());
     for (std::size_t i = 0, with_code = 0, without = 0; i < entries_.size(); ++i) {
       if (entries_[i]->row_hash.empty()) {
         routes_[i] = std::move(routes[with_code++]);
       } else if (const std::optional<LinkName>& name = earlier[without++]) {
         entries_[i]->link.name = *name;
-        verdicts_[i].outcome = Outcome::existing;
+        decisions_[i].outcome = Outcome::existing;
       }
     }
   }
 
   // `routes` are those of its lookup key, from before this batch.
-  Verdict judge(const Link& link, const LinkName& name, bool is_alias, std::string_view routes) {
-    const std::string& destination = link.settings.destination;
+  Decision decide(const Link& link, const LinkCode& code, std::string_view routes) {
+    const LinkName& name = code.name;
     if (mode_ == Mode::rehearse) {
-      if (const auto same = writer_.scratch_.is_claimed_for(name, destination)) return judge_holder(name, *same);
+      const std::optional<bool> same = writer_.scratch_.is_claimed_for(name, link.settings.destination);
+      if (same) return decide_on_own_code(name, *same);
     }
     if (routes.empty() && name.code.find('/') == std::string::npos && !written_.contains(lookup_key(name))) return {};
-    while (const std::optional<Route> route = take_route(routes)) {
-      if (route->code == name.code && route->workspace == link.workspace && route->destination == destination) {
-        return {Outcome::existing};
-      }
-    }
-    if (const std::optional<Link> holder = link_store::find(connection_, name)) {
-      if (holder->workspace != link.workspace)
-        return {Outcome::skipped, fmt::format("The code {} is taken.", in_quotes(name.code))};
-      const bool lost_destination = holder->settings.destination == kNowhere || destination == kNowhere;
-      Verdict verdict = judge_holder(name, holder->settings.destination == destination ||
-                                               (lost_destination && link.status_at(now_) != LinkStatus::active));
-      if (const LinkStatus status = holder->status_at(now_); status != LinkStatus::active) {
-        verdict.note += fmt::format("{}The link that has it is left as it is: {}.", verdict.note.empty() ? "" : " ",
-                                    to_string(status));
-      }
-      return verdict;
-    }
-    // Generated codes match only in their own case, so two workspaces can have been given the same but for that.
-    if (!is_alias && writer_.principal_.is_operator()) return {};
-    const Result<std::string> free = check_alias_is_free(connection_, name, link.workspace);
-    return free ? Verdict{} : Verdict{Outcome::skipped, free.error().message};
+    return decide_on_code(connection_, link, code, routes, writer_.principal_.is_operator(), now_);
   }
 
   // Whatever has the code already keeps it from new links just as well.
-  void keep_erased(Entry& entry, std::string_view routes, Verdict& verdict) {
+  void keep_erased(Entry& entry, std::string_view routes, Decision& decision) {
     Link& link = entry.link;
-    if (link_store::find(connection_, link.name)) verdict.outcome = Outcome::existing;
-    if (verdict.outcome != Outcome::imported || mode_ != Mode::write) return;
+    if (link_store::find(connection_, link.name)) decision.outcome = Outcome::existing;
+    if (decision.outcome != Outcome::imported || mode_ != Mode::write) return;
     if (!erased_workspace_) erased_workspace_ = erased_codes::find_or_make_workspace(connection_, now_);
     link.id = allocation_of(entry).id;
     note_change(link.name, routes.empty());
@@ -182,20 +153,17 @@ class BatchWriter::Pass {
     return room;
   }
 
-  Status place(Entry& entry, std::string_view routes, Verdict& verdict) {
+  Status place(Entry& entry, std::string_view routes, Decision& decision) {
     Link& link = entry.link;
-    std::vector<const FurtherCode*> further;
-    for (const FurtherCode& code : entry.further_codes) {
-      const Verdict other =
-          judge(link, code.name, code.is_alias, route_store::read(connection_, lookup_key(code.name)));
+    std::vector<const LinkCode*> further;
+    for (const LinkCode& code : entry.further_codes) {
+      const Decision other = decide(link, code, route_store::read(connection_, lookup_key(code.name)));
       if (other.outcome == Outcome::imported) further.push_back(&code);
-      if (other.outcome != Outcome::skipped) continue;
-      verdict.note +=
-          fmt::format("{}One of its further codes is left out. {}", verdict.note.empty() ? "" : " ", other.note);
+      if (other.outcome == Outcome::skipped) decision.add_note("One of its further codes is left out. " + other.note);
     }
     if (mode_ == Mode::rehearse) {
       if (entry.row_hash.empty()) writer_.scratch_.claim(link.name, link.settings.destination);
-      for (const FurtherCode* code : further) writer_.scratch_.claim(code->name, link.settings.destination);
+      for (const LinkCode* code : further) writer_.scratch_.claim(code->name, link.settings.destination);
       return {};
     }
 
@@ -207,7 +175,7 @@ class BatchWriter::Pass {
     }
     link.id = allocation.id;
     link.is_renamed = !further.empty();
-    for (const FurtherCode* code : further) {
+    for (const LinkCode* code : further) {
       note_change(code->name, route_store::read(connection_, lookup_key(code->name)).empty());
       link_store::insert_further_code(connection_, link, code->name, code->is_alias);
     }
@@ -252,7 +220,7 @@ class BatchWriter::Pass {
   // These three go together.
   std::vector<Entry*> entries_;
   std::vector<std::string> routes_;
-  std::vector<Verdict> verdicts_;
+  std::vector<Decision> decisions_;
 
   std::unordered_set<std::string> written_;
   std::ptrdiff_t ids_used_ = 0;

@@ -7,17 +7,13 @@
 #include "links/code_allocator.hpp"
 #include "model/link.hpp"
 #include "model/workspace_policy.hpp"
+#include "store/link_walk.hpp"
 #include "transfer/import/report.hpp"
 
 namespace curto::transfer {
 
 // In the place of a destination that is refused. No such host can exist.
 constexpr std::string_view kNowhere = "https://refused.invalid/";
-
-struct FurtherCode {
-  LinkName name;
-  bool is_alias = true;
-};
 
 // A record that has been checked, on its way to the store.
 struct Entry {
@@ -31,7 +27,7 @@ struct Entry {
   Link link;
   // Its ID, where that was taken ahead of its batch.
   std::optional<CodeAllocator::Allocation> allocation;
-  std::vector<FurtherCode> further_codes;
+  std::vector<LinkCode> further_codes;
   // What names a row that has no code.
   std::string row_hash;
   // In clear, until it is sure to be needed.

@@ -56,7 +56,7 @@ Importer::Importer(const Parts& parts, Principal principal, ReadBytes bytes, Imp
       bytes_(std::move(bytes)),
       options_(std::move(options)),
       checker_({parts.checker, parts.domains, parts.policies, parts.url, parts.writer.primary}, principal_,
-               options_.whole_install),
+               options_.whole_install, options_.dry_run),
       writer_(parts.writer, principal_, scratch_) {}
 
 Result<bool> Importer::survey() {
@@ -238,8 +238,10 @@ RowReport Importer::report(Entry& entry) {
     return std::move(row);
   }
   ++(row.outcome == Outcome::imported ? summary_.imported : summary_.existing);
-  if (row.outcome == Outcome::imported && entry.link.status == LinkStatus::disabled) ++summary_.disabled;
-  if (!entry.link.name.code.empty()) row.short_url = parts_.formatter.short_url(entry.link.name);
+  if (row.outcome == Outcome::imported && entry.link.status == LinkStatus::disabled && !entry.link.deleted_at)
+    ++summary_.disabled;
+  const LinkName& name = entry.link.name;
+  if (!name.code.empty() && name.domain < kFirstUnmadeDomain) row.short_url = parts_.formatter.short_url(name);
   return std::move(row);
 }
 

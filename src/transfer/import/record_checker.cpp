@@ -5,6 +5,7 @@
 
 #include <bitset>
 
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "model/code.hpp"
 #include "model/destination.hpp"
@@ -195,7 +196,7 @@ Status RecordChecker::check_names(const Record& record, Entry& entry) {
       link.is_alias = code.is_alias;
     } else if (!name) {
       entry.add_note(fmt::format("One of its further codes is left out. {}", name.error().message));
-    } else if (*name != link.name && std::ranges::count(entry.further_codes, *name, &FurtherCode::name) == 0) {
+    } else if (*name != link.name && std::ranges::count(entry.further_codes, *name, &LinkCode::name) == 0) {
       entry.further_codes.push_back({std::move(*name), code.is_alias});
     }
   }
@@ -205,10 +206,12 @@ Status RecordChecker::check_names(const Record& record, Entry& entry) {
 DomainId RecordChecker::find_domain(const Record& record, const std::string& name, WorkspaceId workspace) {
   if (name.empty()) return kDefaultDomain;
   const std::string_view host = name.find("://") == std::string::npos ? name : split_short_url(name).host;
+  const bool is_of_install = whole_install_ && !record.workspace.empty();
   if (const std::optional<DomainId> id = parts_.domains.find(host)) {
     // An install's links stay on a domain that is removed, and so stay dead.
-    if ((whole_install_ && !record.workspace.empty()) || parts_.domains.find_usable(workspace, host)) return *id;
+    if (is_of_install || parts_.domains.find_usable(workspace, host)) return *id;
   }
+  if (is_of_install && dry_run_) return kFirstUnmadeDomain + static_cast<DomainId>(table_hash(host) >> 33U);
   const std::string shown = one_line(host, kMaxDomainNameBytes);
   ++unknown_domains_[unknown_domains_.size() < kDomainsListed || unknown_domains_.contains(shown) ? shown : ""];
   return kDefaultDomain;

@@ -11,6 +11,9 @@
 
 namespace curto::transfer {
 
+// A dry run numbers from here the domains that the import itself would make.
+constexpr DomainId kFirstUnmadeDomain = DomainId{1} << 31U;
+
 // Makes every check of a create but the alias policy, and finds each link's workspace and domain. For one import.
 class RecordChecker {
  public:
@@ -23,8 +26,8 @@ class RecordChecker {
   };
 
   // With `whole_install`, a record goes to the workspace that it names.
-  RecordChecker(const Parts& parts, const Principal& principal, bool whole_install)
-      : parts_(parts), principal_(principal), whole_install_(whole_install) {}
+  RecordChecker(const Parts& parts, const Principal& principal, bool whole_install, bool dry_run)
+      : parts_(parts), principal_(principal), whole_install_(whole_install), dry_run_(dry_run) {}
 
   // A bad record gives an entry that is skipped. An error means that the store cannot be read.
   Result<Entry> check(Record& record, Time now);
@@ -45,6 +48,7 @@ class RecordChecker {
   Parts parts_;
   const Principal& principal_;
   bool whole_install_;
+  bool dry_run_;
   std::map<std::string, WorkspaceId> workspaces_;
   // How many codes each had. The empty name stands for those that there was no room to list.
   std::map<std::string, std::int64_t> unknown_domains_;

@@ -23,7 +23,7 @@ struct RowReport {
   std::int64_t line = 0;
   Outcome outcome = Outcome::imported;
   std::string old_name;
-  // Empty for a row that was skipped, and in a dry run for a code that is still to be generated.
+  // Empty for a row that was skipped, and in a dry run for a code or a domain that is still to be made.
   std::string short_url;
   std::string destination;
   // Why it was skipped, or what was changed or lost.
