@@ -21,12 +21,11 @@ constexpr auto kDownloads = std::to_array<Download>({
 Result<http::Response> export_links(const Services& services, Database& primary, const Call& call) {
   const Result<transfer::ExportFormat> format = transfer::parse_export_format(call.query.text("format"));
   if (!format) return format.error();
-  const std::string_view statistics = call.query.text("statistics");
-  if (!statistics.empty() && statistics != "true" && statistics != "false")
-    return invalid("statistics", "statistics must be true or false.");
+  const Result<bool> with_statistics = call.query.flag("statistics", true);
+  if (!with_statistics) return with_statistics.error();
 
   auto next_piece = transfer::start_export(
-      {primary, services.domains, services.url, services.clock, statistics == "false" ? nullptr : &services.statistics},
+      {primary, services.domains, services.url, services.clock, *with_statistics ? &services.statistics : nullptr},
       {*format, call.principal.workspace, call.principal.role});
   // So that a store that is down gives a 503, and not a download that breaks.
   Result<std::string> first = next_piece();

@@ -148,16 +148,10 @@ class Job : public std::enable_shared_from_this<Job> {
   bool has_left_ = false;
 };
 
-Result<bool> read_flag(const http::Query& query, const std::string& name) {
-  const std::string_view text = query.text(name);
-  if (text.empty() || text == "true" || text == "false") return text == "true";
-  return invalid(name, name + " must be true or false.");
-}
-
 Status start_import(const std::shared_ptr<Desk>& desk, const Call& call, const Reply& reply) {
   const http::Query& query = call.query;
-  const Result<bool> dry_run = read_flag(query, "dry_run");
-  const Result<bool> no_passwords = dry_run ? read_flag(query, "no_passwords") : dry_run;
+  const Result<bool> dry_run = query.flag("dry_run", false);
+  const Result<bool> no_passwords = dry_run ? query.flag("no_passwords", false) : dry_run;
   if (!no_passwords) return no_passwords.error();
   Result<transfer::ReadOptions> options =
       transfer::parse_read_options(query.text("encoding"), query.text("dates"), query.text("site"), *no_passwords);
