@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { test } from "node:test";
 import {
   addMember,
@@ -10,7 +11,8 @@ import {
   totpStep,
   Visitor,
 } from "./support/accounts.mjs";
-import { assertProblem, Install, inParallel, tally } from "./support/curto.mjs";
+import { assertProblem, binary, Install, inParallel, tally } from "./support/curto.mjs";
+import { Server } from "./support/server.mjs";
 
 const OPERATOR = "operator@example.org";
 const LINK = { long_url: "https://example.com/" };
@@ -44,6 +46,26 @@ test("only the printed link sets up an install, and only once", async (t) => {
   const restarted = await install.serve();
   await restarted.stop();
   assert.doesNotMatch(restarted.log, /setup#/);
+});
+
+test("no log level hides the set-up link", async (t) => {
+  const install = await Install.create(t, { listen: "127.0.0.1:0" });
+  for (const level of ["warning", "error"]) {
+    const child = spawn(
+      binary,
+      [
+        "serve",
+        "--log.level",
+        level,
+        ...Object.entries(install.settings).flatMap(([name, value]) => [`--${name}`, value]),
+      ],
+      { env: { CURTO_CONFIG: "/dev/null" } },
+    );
+    const server = new Server(child);
+    // Such a server does not say where it listens.
+    server.listening.catch(() => {});
+    await setupToken(server).finally(() => server.stop());
+  }
 });
 
 test("a login's cookie is hidden from scripts, other sites and redirects", async (t) => {

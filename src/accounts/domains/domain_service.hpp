@@ -30,9 +30,8 @@ class DomainService {
   // Refuses a landing URL for its reputation. It is never called inside a transaction.
   using CheckLanding = std::function<Status(const Principal&, std::string_view destination, const std::string& field)>;
 
-  DomainService(
-      Database& primary, DomainDirectory& directory, const PublicUrl& url, bool allow_private, const Clock& clock,
-      CheckLanding check_landing = [](const auto&...) { return Status{}; })
+  DomainService(Database& primary, DomainDirectory& directory, const PublicUrl& url, bool allow_private,
+                const Clock& clock, CheckLanding check_landing)
       : primary_(primary),
         directory_(directory),
         url_(url),

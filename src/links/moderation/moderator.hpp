@@ -23,7 +23,6 @@ struct Verdict {
 class Moderator {
  public:
   explicit Moderator(GroupCommit& writer) : writer_(writer) {}
-  Moderator(Database& /*primary*/, GroupCommit& writer) : writer_(writer) {}
 
   // These four are for operators. Taking a link down again replaces the reason.
   Result<Link> take_down(const Principal& principal, const LinkName& name, std::string_view reason);
