@@ -5,8 +5,8 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 pkg_check_modules(packaged REQUIRED IMPORTED_TARGET
-  sqlite3 libpq hiredis rdkafka libcurl libcrypto libsodium icu-uc icu-i18n
-  libmaxminddb re2 yaml-cpp libzstd prometheus-cpp-core libqrencode libpng libpsl zlib)
+  sqlite3 hiredis libcrypto libsodium icu-uc icu-i18n
+  libmaxminddb re2 yaml-cpp libzstd prometheus-cpp-core libqrencode libpng libpsl libxxhash zlib)
 find_library(csv csv REQUIRED)
 find_library(cctz cctz REQUIRED)
 
@@ -14,6 +14,17 @@ add_library(curto_libraries INTERFACE)
 target_link_libraries(curto_libraries INTERFACE
   Threads::Threads Boost::headers Boost::json spdlog::spdlog CLI11::CLI11 tomlplusplus::tomlplusplus
   PkgConfig::packaged ${cctz} ${csv} resolv)
+
+# These are loaded by name when first called: see src/base/late_library.hpp.
+pkg_check_modules(late REQUIRED libpq rdkafka libcurl)
+target_include_directories(curto_libraries SYSTEM INTERFACE ${late_INCLUDE_DIRS})
+foreach(path IN LISTS late_LINK_LIBRARIES)
+  cmake_path(GET path STEM name)
+  string(TOUPPER ${name} name)
+  file(REAL_PATH ${path} path)
+  string(REGEX MATCH "[^/]+\\.so\\.[0-9]+" soname ${path})
+  target_compile_definitions(curto_libraries INTERFACE CURTO_${name}="${soname}")
+endforeach()
 
 # A cache miss frees on one thread what another allocated, which is slow in the C library. Sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")

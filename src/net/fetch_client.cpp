@@ -107,7 +107,7 @@ class FetchClient::Loop {
 
   FetchPolicy policy_;
   // Its open connections are reused, which is safe because all were admitted by the one policy.
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{nullptr, curl_multi_cleanup};
+  std::unique_ptr<CURLM, FreeWith<curl_multi_cleanup>> multi_;
   std::map<CURL*, Job> running_;
   std::mutex mutex_;
   std::vector<Job> waiting_;

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <curl/curl.h>
-
 #include "model/url.hpp"
 #include "net/fetch_client.hpp"
+#include "net/libcurl.hpp"
 
 namespace curto {
 
@@ -20,7 +19,7 @@ class FetchTransfer {
   std::optional<Result<FetchResponse>> end_hop(CURLcode code);
 
  private:
-  using List = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+  using List = std::unique_ptr<curl_slist, FreeWith<curl_slist_free_all>>;
 
   static curl_socket_t open_socket(void* transfer, curlsocktype purpose, curl_sockaddr* peer);
   static std::size_t receive(char* bytes, std::size_t size, std::size_t count, void* transfer);
@@ -35,9 +34,9 @@ class FetchTransfer {
   // Whether this hop met an address that the policy refuses, and one that it admits.
   bool refused_ = false;
   bool admitted_ = false;
-  List headers_{nullptr, curl_slist_free_all};
-  List addresses_{nullptr, curl_slist_free_all};
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{nullptr, curl_easy_cleanup};
+  List headers_;
+  List addresses_;
+  std::unique_ptr<CURL, FreeWith<curl_easy_cleanup>> handle_;
 };
 
 }  // namespace curto

@@ -230,7 +230,8 @@ test("settings for clicks that cannot work stop the start, by name", sqliteOnly,
   const install = await Install.create(t);
   for (const [name, value] of [
     ["clicks.log", "amqp://127.0.0.1"],
-    ["clicks.log", "kafka://127.0.0.1:1?no.such=1"],
+    ["clicks.log", "kafka://127.0.0.1:1/clicks?no.such=1"],
+    ["clicks.log", "kafka://127.0.0.1:1"],
     ["clicks.statistics", "mysql://127.0.0.1"],
     ["retention.minutes", "2y"],
   ]) {

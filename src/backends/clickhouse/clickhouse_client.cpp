@@ -1,8 +1,7 @@
 #include "backends/clickhouse/clickhouse_client.hpp"
 
-#include <curl/curl.h>
-
 #include "base/text.hpp"
+#include "net/libcurl.hpp"
 
 namespace curto {
 namespace {
@@ -25,7 +24,7 @@ std::string part_of(CURLU* url, CURLUPart part) {
 }  // namespace
 
 Result<std::unique_ptr<ClickHouseClient>> ClickHouseClient::open(const std::string& url, const Clock& clock) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+  const std::unique_ptr<CURLU, FreeWith<curl_url_cleanup>> parts(curl_url());
   if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
     return invalid("clicks.statistics",
                    "clicks.statistics must name ClickHouse as in http://user:password@host:8123/database.");
@@ -58,9 +57,8 @@ Result<std::string> ClickHouseClient::run(std::string_view statement) {
   if (const Status status = breaker_.admit(); !status) return status.error();
   Handle handle = take_handle();
   CURL* const curl = handle.get();
-  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
-      curl_slist_append(curl_slist_append(nullptr, "Expect:"), "Content-Type: application/octet-stream"),
-      curl_slist_free_all);
+  const std::unique_ptr<curl_slist, FreeWith<curl_slist_free_all>> headers(
+      curl_slist_append(curl_slist_append(nullptr, "Expect:"), "Content-Type: application/octet-stream"));
   std::string reply;
   curl_easy_setopt(curl, CURLOPT_URL, endpoint_.c_str());
   curl_easy_setopt(curl, CURLOPT_PROXY, "");

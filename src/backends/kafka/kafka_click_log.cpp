@@ -1,11 +1,11 @@
 #include "backends/kafka/kafka_click_log.hpp"
 
 #include <fmt/core.h>
-#include <librdkafka/rdkafka.h>
 
 #include <array>
 #include <map>
 
+#include "backends/kafka/librdkafka.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 
@@ -155,8 +155,10 @@ Result<std::unique_ptr<ClickLog>> open_kafka_click_log(std::string_view url) {
   std::string_view query = url.substr(std::string_view("kafka://").size());
   std::string_view topic = take_until(query, '?');
   const std::string_view brokers = take_until(topic, '/');
-  if (brokers.empty() || brokers.find('@') != std::string_view::npos) {
-    return invalid("clicks.log", "clicks.log must name its Kafka brokers as in kafka://host:9092,other:9092/topic.");
+  // The topic has no default, since two installs on one would take each other's clicks.
+  if (brokers.empty() || topic.empty() || brokers.find('@') != std::string_view::npos) {
+    return invalid("clicks.log",
+                   "clicks.log must name Kafka's brokers and a topic, as in kafka://host:9092,other:9092/topic.");
   }
   Properties properties{{"bootstrap.servers", std::string(brokers)}, {"client.id", "curto"}};
   for (std::string_view value : split_list(query, '&')) {
@@ -164,8 +166,7 @@ Result<std::unique_ptr<ClickLog>> open_kafka_click_log(std::string_view url) {
     properties[name] = percent_decode(value);
   }
   if (const auto conf = configure(properties); !conf) return conf.error();
-  return std::unique_ptr<ClickLog>(
-      std::make_unique<KafkaClickLog>(std::string(topic.empty() ? "curto-clicks" : topic), std::move(properties)));
+  return std::unique_ptr<ClickLog>(std::make_unique<KafkaClickLog>(std::string(topic), std::move(properties)));
 }
 
 }  // namespace curto

@@ -1,12 +1,12 @@
 #include "backends/postgres/postgres_connection.hpp"
 
 #include <fmt/core.h>
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
 #include <climits>
 
+#include "backends/postgres/libpq.hpp"
 #include "backends/postgres/postgres_values.hpp"
 #include "store/lock_number.hpp"
 

@@ -1,10 +1,9 @@
 #include "backends/postgres/postgres_database.hpp"
 
-#include <libpq-fe.h>
-
 #include <atomic>
 
 #include "backends/connection_pool.hpp"
+#include "backends/postgres/libpq.hpp"
 #include "backends/postgres/postgres_connection.hpp"
 #include "base/log.hpp"
 #include "base/trace.hpp"

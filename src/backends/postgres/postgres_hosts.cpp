@@ -1,12 +1,12 @@
 #include "backends/postgres/postgres_hosts.hpp"
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
 #include <array>
 
+#include "backends/postgres/libpq.hpp"
 #include "base/text.hpp"
 
 namespace curto {
@@ -146,8 +146,7 @@ void ClosePostgres::operator()(pg_conn* handle) const { PQfinish(handle); }
 
 Result<std::vector<PostgresHost>> parse_postgres_url(const std::string& url, const std::string& setting,
                                                      bool needs_primary) {
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(PQconninfoParse(url.c_str(), nullptr),
-                                                                            PQconninfoFree);
+  const std::unique_ptr<PQconninfoOption, FreeWith<PQconninfoFree>> parsed(PQconninfoParse(url.c_str(), nullptr));
   if (!parsed || !(url.starts_with("postgres://") || url.starts_with("postgresql://")) || has_stray_at_sign(url)) {
     return invalid(setting, fmt::format("`{}` is not a PostgreSQL URL. Write postgres://user:password@host:port/name, "
                                         "with any of @ / ? % in the password percent-encoded.",

@@ -2,7 +2,8 @@
 
 #include <endian.h>
 #include <fmt/core.h>
-#include <libpq-fe.h>
+
+#include "backends/postgres/libpq.hpp"
 
 namespace curto {
 namespace {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <libpq-fe.h>
+
+#include "base/late_library.hpp"
+
+namespace curto {
+
+CURTO_LATE(CURTO_LIBPQ, PQclear);
+CURTO_LATE(CURTO_LIBPQ, PQcmdStatus);
+CURTO_LATE(CURTO_LIBPQ, PQconnectPoll);
+CURTO_LATE(CURTO_LIBPQ, PQconnectStartParams);
+CURTO_LATE(CURTO_LIBPQ, PQconnectionNeedsPassword);
+CURTO_LATE(CURTO_LIBPQ, PQconninfoFree);
+CURTO_LATE(CURTO_LIBPQ, PQconninfoParse);
+CURTO_LATE(CURTO_LIBPQ, PQconsumeInput);
+CURTO_LATE(CURTO_LIBPQ, PQenterPipelineMode);
+CURTO_LATE(CURTO_LIBPQ, PQerrorMessage);
+CURTO_LATE(CURTO_LIBPQ, PQexitPipelineMode);
+CURTO_LATE(CURTO_LIBPQ, PQfinish);
+CURTO_LATE(CURTO_LIBPQ, PQflush);
+CURTO_LATE(CURTO_LIBPQ, PQfname);
+CURTO_LATE(CURTO_LIBPQ, PQftype);
+CURTO_LATE(CURTO_LIBPQ, PQgetResult);
+CURTO_LATE(CURTO_LIBPQ, PQgetisnull);
+CURTO_LATE(CURTO_LIBPQ, PQgetlength);
+CURTO_LATE(CURTO_LIBPQ, PQgetvalue);
+CURTO_LATE(CURTO_LIBPQ, PQhost);
+CURTO_LATE(CURTO_LIBPQ, PQisBusy);
+CURTO_LATE(CURTO_LIBPQ, PQntuples);
+CURTO_LATE(CURTO_LIBPQ, PQparameterStatus);
+CURTO_LATE(CURTO_LIBPQ, PQpipelineSync);
+CURTO_LATE(CURTO_LIBPQ, PQport);
+CURTO_LATE(CURTO_LIBPQ, PQresultErrorField);
+CURTO_LATE(CURTO_LIBPQ, PQresultStatus);
+CURTO_LATE(CURTO_LIBPQ, PQsendPrepare);
+CURTO_LATE(CURTO_LIBPQ, PQsendQuery);
+CURTO_LATE(CURTO_LIBPQ, PQsendQueryParams);
+CURTO_LATE(CURTO_LIBPQ, PQsendQueryPrepared);
+CURTO_LATE(CURTO_LIBPQ, PQsetErrorVerbosity);
+CURTO_LATE(CURTO_LIBPQ, PQsetNoticeReceiver);
+CURTO_LATE(CURTO_LIBPQ, PQsetnonblocking);
+CURTO_LATE(CURTO_LIBPQ, PQsocket);
+CURTO_LATE(CURTO_LIBPQ, PQstatus);
+CURTO_LATE(CURTO_LIBPQ, PQtransactionStatus);
+
+}  // namespace curto
