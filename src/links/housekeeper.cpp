@@ -2,9 +2,9 @@
 
 #include "store/change_feed.hpp"
 #include "store/idempotency_store.hpp"
-#include "store/link_search.hpp"
 #include "store/link_sweep.hpp"
 #include "store/purge_store.hpp"
+#include "store/search_index.hpp"
 
 namespace curto {
 
@@ -14,7 +14,7 @@ Housekeeper::Housekeeper(Database& primary, const Clock& clock, EraseClicks eras
       }) {
   if (primary.dialect() != Dialect::sqlite) return;
   // Often, since a search has to read all that a burst of creates leaves waiting.
-  indexing_.emplace("Search index", Duration(100), [&primary] { return link_search::index_new_links(primary); });
+  indexing_.emplace("Search index", Duration(100), [&primary] { return search_index::add_new_links(primary); });
 }
 
 Result<bool> Housekeeper::step(Database& primary, Time now, const EraseClicks& erase_clicks) {

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <limits>
 #include <unordered_map>
 
 #include "base/text.hpp"
 #include "store/link_store.hpp"
+#include "store/search_index.hpp"
 
 namespace curto::link_search {
 namespace {
@@ -14,8 +16,6 @@ namespace {
 // A search looks at this many links one by one before it turns to the trigram index. That fills the page for a common
 // word, for which the index would give far more links than are wanted.
 constexpr std::int64_t kLinksToScan = 1000;
-constexpr std::size_t kMaxTrigrams = 24;
-constexpr std::int64_t kLinksInAStride = 1000;
 
 // A statement with its parameters. Users' text reaches it only through bind().
 class Select {
@@ -130,45 +130,70 @@ std::optional<Place> end_of_scan(Connection& connection, const Filter& filter, c
   return end;
 }
 
-// An FTS5 query for links that have these words' trigrams, each of them quoted. Empty if the words are too short.
-std::string trigram_query(std::span<const std::string> words) {
-  std::vector<std::string> trigrams;
-  for (const std::string& word : words) {
-    std::vector<std::size_t> starts;
-    for (std::size_t i = 0; i <= word.size(); ++i) {
-      if (i == word.size() || (static_cast<unsigned char>(word[i]) & 0xC0U) != 0x80U) starts.push_back(i);
-    }
-    for (std::size_t i = 3; i < starts.size(); ++i) {
-      const std::string trigram = word.substr(starts[i - 3], starts[i] - starts[i - 3]);
-      if (trigram.find('"') == std::string::npos) trigrams.push_back('"' + trigram + '"');
-    }
-  }
-  // Spread over the whole text, since a URL's start and end are often the same in many links.
-  std::string query;
-  const std::size_t step = trigrams.size() / kMaxTrigrams + 1;
-  for (std::size_t i = 0; i < trigrams.size(); i += step) query += " " + trigrams[i];
-  return query;
+// `+ 0` keeps the planner from walking the index of age instead.
+std::string off_the_age_index(Select& select, const Filter& filter, const Stretch& stretch) {
+  const std::string workspace = select.bind(filter.workspace);
+  const std::string rest = conditions(select, filter);
+  return fmt::format("workspace_id + 0 = {} AND {}{}", workspace, rest, stretch.bounds(select, "id"));
 }
 
-std::vector<Link> search(Connection& connection, const Filter& filter, const Stretch& stretch, std::size_t limit) {
-  const std::string trigrams = trigram_query(filter.words);
-  if (trigrams.empty()) return scan(connection, filter, stretch, limit);
+std::vector<Link> search_postgres(Connection& connection, const Filter& filter, const Stretch& stretch,
+                                  std::size_t limit) {
+  std::string characters;
+  bool has_trigram = false;
+  for (const std::string& word : filter.words) {
+    std::ranges::copy_if(word, std::back_inserter(characters), [](unsigned char byte) { return byte >= 0x80; });
+    has_trigram |= count_characters(word) >= 3;
+  }
+  if (!has_trigram && characters.empty()) return scan(connection, filter, stretch, limit);
   Select select(connection);
-  const std::string workspace = select.bind(filter.workspace);
-  const std::string candidates =
-      !select.on_sqlite()
-          ? ""
-          : fmt::format(
-                " AND row_id IN (SELECT 2 * search_index.rowid + value FROM search_index CROSS JOIN json_each('[0, "
-                "1]') "
-                "WHERE search_index MATCH "
-                "char(34, 0xF0000, 0xF0000 + {0} / 0x8000, 0xF0000 + {0} % 0x8000, 34) || {1} UNION ALL "
-                "SELECT row_id FROM links WHERE row_id > (SELECT row_id FROM search_progress))",
-                workspace, select.bind(trigrams));
-  // `+ 0` keeps the planner from walking the index of age instead.
-  return select.links(fmt::format("WHERE workspace_id + 0 = {}{} AND {}{} {} LIMIT {}", workspace, candidates,
-                                  conditions(select, filter), stretch.bounds(select, "id"),
-                                  stretch.order("created_at + 0", "id"), select.bind(limit)));
+  std::string wanted = off_the_age_index(select, filter, stretch);
+  if (!characters.empty()) {
+    wanted += fmt::format(
+        R"( AND octet_length(code || title || tags) <> length(code || title || tags) AND string_to_array(regexp_replace()"
+        R"(replace(lower((code || title || tags) COLLATE "und-x-icu"), 'ς', 'σ') COLLATE "C", '[[:ascii:]]', '', 'g'), NULL))"
+        " @> string_to_array({}, NULL)",
+        select.bind(characters));
+  }
+  return select.links(
+      fmt::format("WHERE {} {} LIMIT {}", wanted, stretch.order("created_at + 0", "id"), select.bind(limit)));
+}
+
+std::vector<Link> search_sqlite(Connection& connection, const Filter& filter, const Stretch& stretch,
+                                std::size_t limit) {
+  const std::optional<std::string> match = search_index::match(connection, filter.workspace, filter.words);
+  if (!match) return scan(connection, filter, stretch, limit);
+  std::vector<Place> places;
+  std::int64_t lowest_row = std::numeric_limits<std::int64_t>::max();
+  // Adds up to `limit` places from `rows`, which may use $1 to $3. True if there may be more.
+  const auto add = [&](std::string_view rows, std::int64_t after_row, std::string_view order) {
+    Select select(connection);
+    for (const Param& param : {Param(*match), Param(after_row), Param(lowest_row)}) select.bind(param);
+    const std::string wanted = off_the_age_index(select, filter, stretch);
+    const std::size_t before = places.size();
+    select.run(fmt::format("SELECT created_at, id, row_id FROM {} AND {} {} LIMIT {}", rows, wanted, order,
+                           select.bind(limit)),
+               [&](const Row& row) {
+                 places.push_back({row.time(0), row.integer(1)});
+                 lowest_row = std::min(lowest_row, row.integer(2));
+               });
+    return places.size() - before == limit;
+  };
+  const std::string by_age = stretch.order("created_at + 0", "id");
+  if (stretch.direction == Direction::oldest_first) {
+    add(search_index::kMatchingRows, -1, by_age);
+  } else if (add(search_index::kMatchingRows, -1, search_index::kLastRowsFirst)) {
+    // Rows are mostly in the order of age, so few of the earlier ones can be newer than these.
+    const Time oldest = std::ranges::min(places).created_at;
+    add(search_index::kMatchingRows, search_index::last_row_before(connection, oldest), by_age);
+  }
+  add(search_index::kWaitingRows, -1, by_age);
+
+  std::ranges::sort(places);
+  places.erase(std::ranges::unique(places).begin(), places.end());
+  if (stretch.direction == Direction::newest_first) std::ranges::reverse(places);
+  places.resize(std::min(places.size(), limit));
+  return by_id(connection, filter, ids_of(places));
 }
 
 // The places of the next links that have the filter's tag.
@@ -204,6 +229,7 @@ std::vector<Link> by_age(Connection& connection, const Filter& filter, Direction
   if (!filter.words.empty()) stretch.through = end_of_scan(connection, filter, stretch);
   add(scan(connection, filter, stretch, limit - found.size()));
   if (found.size() < limit && stretch.through) {
+    const auto search = connection.dialect() == Dialect::sqlite ? search_sqlite : search_postgres;
     add(search(connection, filter, {direction, stretch.through}, limit - found.size()));
   }
   return found;
@@ -236,24 +262,6 @@ std::vector<LinkName> tagged_names(Connection& connection, WorkspaceId workspace
   for (Link& link : select.links("WHERE is_current = 1 AND " + id_among(select, ids_of(places))))
     names.push_back(std::move(link.name));
   return names;
-}
-
-Result<bool> index_new_links(Database& database) {
-  const auto waiting = database.fetch([&](Connection& connection) {
-    return connection.query_integer("SELECT (SELECT MAX(row_id) FROM links) - row_id FROM search_progress").value_or(0);
-  });
-  if (!waiting) return waiting.error();
-  if (*waiting < kLinksInAStride) return false;
-  const Status indexed = database.apply([&](Connection& connection) {
-    connection.execute(
-        "INSERT INTO search_index (rowid, text) SELECT pair, text FROM search_pairs WHERE row_id > "
-        "(SELECT row_id FROM search_progress) AND row_id <= (SELECT row_id FROM search_progress) + $1",
-        {kLinksInAStride});
-    connection.execute(
-        "UPDATE search_progress SET row_id = min(row_id + $1, (SELECT (MAX(row_id) - 1) | 1 FROM links))",
-        {kLinksInAStride});
-  });
-  return indexed ? Result<bool>(true) : indexed.error();
 }
 
 }  // namespace curto::link_search

@@ -34,6 +34,8 @@ struct Filter {
 struct Place {
   Time created_at;
   LinkId id = 0;
+
+  auto operator<=>(const Place&) const = default;
 };
 
 enum class Direction : std::uint8_t { newest_first, oldest_first };
@@ -50,8 +52,5 @@ std::vector<LinkId> tagged(Connection& connection, WorkspaceId workspace, std::s
 // The names of some of them.
 std::vector<LinkName> tagged_names(Connection& connection, WorkspaceId workspace, std::string_view tag,
                                    std::size_t limit);
-
-// On SQLite, adds some of the newest links to the search index. True if more are waiting.
-Result<bool> index_new_links(Database& database);
 
 }  // namespace curto::link_search

@@ -126,31 +126,44 @@ CREATE INDEX idempotency_keys_by_age ON idempotency_keys (created_at);
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
 CREATE INDEX links_by_text ON links USING gin (
   replace(lower((code || ' ' || title || ' ' || tags || ' ' || destination) COLLATE "und-x-icu"), 'ς', 'σ') gin_trgm_ops);
+-- A word of Chinese or an emoji is too short for a trigram, so characters outside ASCII have an index of their own.
+CREATE INDEX links_by_character ON links USING gin (string_to_array(regexp_replace(
+  replace(lower((code || title || tags) COLLATE "und-x-icu"), 'ς', 'σ') COLLATE "C", '[[:ascii:]]', '', 'g'), NULL))
+  WHERE octet_length(code || title || tags) <> length(code || title || tags);
 {{/postgres}}
 {{#sqlite}}
--- Three private-use characters stand for the workspace, so that a search passes over the others' links.
+-- Three private-use characters stand for the workspace, so that a search passes over the others' links. Coming last,
+-- they also make each character of the text the start of a trigram, by which a shorter word is found.
 CREATE VIEW search_texts AS SELECT row_id,
-  char(0xF0000, 0xF0000 + workspace_id / 0x8000, 0xF0000 + workspace_id % 0x8000) ||
-  replace(lower(code || ' ' || title || ' ' || tags || ' ' || destination), 'ς', 'σ') AS text FROM links;
-CREATE VIEW search_pairs AS SELECT row_id, row_id / 2 AS pair,
-  text || COALESCE((SELECT text FROM search_texts WHERE row_id = odd.row_id - 1), '') AS text
-  FROM search_texts AS odd WHERE row_id % 2 = 1;
+  replace(lower(code || ' ' || title || ' ' || tags || ' ' || destination), 'ς', 'σ') ||
+  char(0xF0000, 0xF0000 + workspace_id / 0x8000, 0xF0000 + workspace_id % 0x8000) AS text FROM links;
+
+-- The index has an entry for each four rows. Neighbours share many trigrams, so that saves half of its size.
+CREATE VIEW search_entries AS SELECT row_id AS last_row, row_id / 4 AS entry,
+  (SELECT group_concat(text, '') FROM search_texts WHERE row_id BETWEEN last.row_id - 3 AND last.row_id) AS text
+  FROM links AS last WHERE row_id % 4 = 3;
 CREATE VIRTUAL TABLE search_index
   USING fts5(text, content = '', tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
-INSERT INTO search_index (search_index, rank) VALUES ('automerge', 8);
+INSERT INTO search_index (search_index, rank) VALUES ('automerge', 8), ('hashsize', 2097152);
+CREATE VIRTUAL TABLE search_trigrams USING fts5vocab(search_index, row);
 
--- The index has an entry for each pair of rows, numbered row_id / 2. Neighbours share many trigrams, so that makes it a
--- third smaller. New rows are indexed in the background, in strides, and are searched one by one until then.
-CREATE TABLE search_progress (row_id BIGINT NOT NULL);
-INSERT INTO search_progress (row_id) VALUES (-1);
+-- New rows are indexed in the background, in strides, and are searched one by one until then.
+CREATE TABLE search_strides (
+  last_row INTEGER PRIMARY KEY,
+  -- The greatest created_at up to that row. Imports and renames put rows out of the order of age.
+  newest BIGINT NOT NULL
+);
+INSERT INTO search_strides (last_row, newest) VALUES (-1, 0);
 
 CREATE TRIGGER unindex_link BEFORE UPDATE OF title, tags, destination ON links
-WHEN old.row_id <= (SELECT row_id FROM search_progress) BEGIN
-  INSERT INTO search_index (search_index, rowid, text) SELECT 'delete', pair, text FROM search_pairs
-    WHERE row_id = old.row_id | 1;
+WHEN (old.title, old.tags, old.destination) <> (new.title, new.tags, new.destination)
+  AND old.row_id <= (SELECT MAX(last_row) FROM search_strides) BEGIN
+  INSERT INTO search_index (search_index, rowid, text) SELECT 'delete', entry, text FROM search_entries
+    WHERE last_row = old.row_id | 3;
 END;
 CREATE TRIGGER reindex_link AFTER UPDATE OF title, tags, destination ON links
-WHEN new.row_id <= (SELECT row_id FROM search_progress) BEGIN
-  INSERT INTO search_index (rowid, text) SELECT pair, text FROM search_pairs WHERE row_id = new.row_id | 1;
+WHEN (old.title, old.tags, old.destination) <> (new.title, new.tags, new.destination)
+  AND old.row_id <= (SELECT MAX(last_row) FROM search_strides) BEGIN
+  INSERT INTO search_index (rowid, text) SELECT entry, text FROM search_entries WHERE last_row = old.row_id | 3;
 END;
 {{/sqlite}}

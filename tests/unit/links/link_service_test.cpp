@@ -12,6 +12,7 @@
 #include "redirect/resolver.hpp"
 #include "store/link_search.hpp"
 #include "store/link_store.hpp"
+#include "store/search_index.hpp"
 
 namespace curto {
 namespace {
@@ -23,7 +24,7 @@ class Links : public testing::LinkServiceTest {
   void keep_house() {
     const auto erase_clicks = [](WorkspaceId /*workspace*/) { return Status{}; };
     while (*Housekeeper::step(database(), clock.now(), erase_clicks) ||
-           (GetParam() == Dialect::sqlite && *link_search::index_new_links(database()))) {
+           (GetParam() == Dialect::sqlite && *search_index::add_new_links(database()))) {
     }
   }
 
@@ -167,7 +168,8 @@ TEST_P(Links, AnErasedWorkspaceLeavesOnlyTombstones) {
 
 // More links than one scan takes, so that the index, the links that it lacks, and edits since are all in play.
 TEST_P(Links, SearchAgreesWithAPlainFilter) {
-  const std::array<std::string, 8> words{"größe", "100%", "a_b", "日本語", "say\"so", "ab", "Zebra", "back\\slash"};
+  const std::array<std::string, 11> words{"größe", "100%",        "a_b",  "日本語", "say\"so", "ab",
+                                          "Zebra", "back\\slash", "東京", "🍕",     "\""};
   std::mt19937 random(3);
   const auto make_input = [&] {
     return LinkInput{.destination = fmt::format("https://example.com/{}", random() % 500),
@@ -175,20 +177,22 @@ TEST_P(Links, SearchAgreesWithAPlainFilter) {
                      .tags = std::vector<std::string>(random() % 2, "common")};
   };
   std::vector<Link> links;
-  for (const std::size_t size : {1200, 1200, 100}) {
+  // The clock goes back once, as the times of imported links do.
+  for (const auto& [size, later] : {std::pair(1200U, 5s), {1200U, -2s}, {1200U, 1s}, {1200U, 9s}, {100U, 1s}}) {
     std::vector<Result<CreateRequest>> requests;
     requests.reserve(size);
     for (std::size_t i = 0; i < size; ++i) requests.emplace_back(CreateRequest{make_input()});
     for (const Result<CreatedLink>& created : create_all(std::move(requests))) links.push_back(created->link);
-    clock.advance(1s);
+    clock.advance(later);
     keep_house();
   }
+  std::ranges::sort(links, {}, [](const Link& link) { return std::pair(link.created_at, link.id); });
   for (std::size_t i = 0; i < links.size(); i += 50) {
     links[i] = edit(links[i], {.input = {.title = words.at(random() % words.size())}, .enabled = i % 100 == 0});
   }
 
   std::vector<link_search::Filter> filters{
-      {.words = {"/123", "example"}}, {.tag = "common"}, {.status = LinkStatus::disabled}};
+      {.words = {"/123", "example"}}, {.words = {"/7", "e"}}, {.tag = "common"}, {.status = LinkStatus::disabled}};
   for (const std::string& word : words) {
     for (const char* tag : {"", "common"}) filters.push_back({.words = {to_lower_unicode(word)}, .tag = tag});
   }
