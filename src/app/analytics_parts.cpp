@@ -39,13 +39,13 @@ class WiredParts final : public AnalyticsParts {
     Result<std::unique_ptr<Database>> database = open_click_database(settings, clock);
     if (!database) return database.error();
     click_database_ = std::move(*database);
+    // Every node makes the key if it can, because one that only redirects may not be able to.
+    const Result<VisitorKey> key = load_key();
+    if (!key && (settings.roles.api || settings.roles.worker)) return key.error();
     Result<std::unique_ptr<ClickLog>> log = open_click_log(settings, *click_database_, clock);
     if (!log) return log.error();
     log_ = std::move(*log);
 
-    // Every node makes the key if it can, because one that only redirects may not be able to.
-    const Result<VisitorKey> key = load_key();
-    if (!key && (settings.roles.api || settings.roles.worker)) return key.error();
     if (!settings.roles.redirect) return {};
     profiler_.emplace(VisitorProfiler::Options{settings.clicks_countries, settings.clicks_country_header});
     collector_.emplace(*log_, *profiler_, key ? *key : VisitorKey::random());

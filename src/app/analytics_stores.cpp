@@ -1,5 +1,8 @@
 #include "app/analytics_stores.hpp"
 
+#include <fmt/core.h>
+
+#include "analytics/capture/visitor_key.hpp"
 #include "analytics/log/database_click_log.hpp"
 #include "analytics/rollup/log_reader.hpp"
 #include "analytics/runs/sql_page_store.hpp"
@@ -75,7 +78,12 @@ Result<std::unique_ptr<ClickLog>> open_click_log(const Settings& settings, Datab
                   .may_be_down = true},
                  clock);
   if (!client) return client.error();
-  return make_redis_click_log(std::move(*client), settings.redis_prefix + "clicks");
+  // Named after the install, so that two which share a Redis do not take each other's clicks.
+  return make_redis_click_log(std::move(*client), [&database, prefix = settings.redis_prefix]() -> Result<std::string> {
+    const Result<VisitorKey> key = VisitorKey::load(database);
+    if (!key) return key.error();
+    return fmt::format("{}{:016x}:clicks", prefix, key->digest("install"));
+  });
 }
 
 Result<StatisticsStore> open_statistics_store(const Settings& settings, const Clock& clock) {

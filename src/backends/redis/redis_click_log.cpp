@@ -1,6 +1,7 @@
 #include "backends/redis/redis_click_log.hpp"
 
 #include <array>
+#include <mutex>
 
 namespace curto {
 namespace {
@@ -23,16 +24,20 @@ Status check_replies(const Result<std::vector<RedisReply>>& replies) {
 
 class RedisClickLog final : public ClickLog {
  public:
-  RedisClickLog(std::unique_ptr<RedisClient> client, std::string key)
-      : client_(std::move(client)), key_(std::move(key)) {}
+  RedisClickLog(std::unique_ptr<RedisClient> client, FindStreamKey find_key)
+      : client_(std::move(client)), find_key_(std::move(find_key)) {
+    std::ignore = learn_key();
+  }
 
   Status append(std::span<const std::string> batches) override {
+    if (Status known = learn_key(); !known) return known;
     std::vector<RedisCommand> commands;
     for (const std::string& batch : batches) commands.push_back({"XADD", key_, "*", "batch", batch});
     return check_replies(client_->pipeline(commands));
   }
 
   Result<std::vector<std::string>> take(std::size_t bytes) override {
+    if (const Status known = learn_key(); !known) return known.error();
     Taken taken;
     Status status = take_into(taken, bytes);
     // The group is made when it is found missing, so that it also comes back after Redis has lost its data.
@@ -71,6 +76,15 @@ class RedisClickLog final : public ClickLog {
     }
   };
 
+  Status learn_key() {
+    const std::scoped_lock lock(key_mutex_);
+    if (!key_.empty()) return {};
+    Result<std::string> key = find_key_();
+    if (!key) return key.error();
+    key_ = std::move(*key);
+    return {};
+  }
+
   Status take_into(Taken& taken, std::size_t bytes) {
     for (std::string cursor = "0"; taken.bytes < bytes && cursor != "0-0";) {
       Result<RedisReply> reply =
@@ -90,6 +104,8 @@ class RedisClickLog final : public ClickLog {
   }
 
   std::unique_ptr<RedisClient> client_;
+  FindStreamKey find_key_;
+  std::mutex key_mutex_;
   std::string key_;
   // Taken, and not yet acknowledged.
   std::vector<std::string> ids_;
@@ -97,8 +113,8 @@ class RedisClickLog final : public ClickLog {
 
 }  // namespace
 
-std::unique_ptr<ClickLog> make_redis_click_log(std::unique_ptr<RedisClient> client, std::string key) {
-  return std::make_unique<RedisClickLog>(std::move(client), std::move(key));
+std::unique_ptr<ClickLog> make_redis_click_log(std::unique_ptr<RedisClient> client, FindStreamKey find_key) {
+  return std::make_unique<RedisClickLog>(std::move(client), std::move(find_key));
 }
 
 }  // namespace curto

@@ -91,3 +91,17 @@ test("workers that are killed again and again leave the count exact", async (t) 
   });
   assert.equal((await api.stats(code)).devices[0].clicks, 12 * VISITS);
 });
+
+test("two installs that share a Redis each count their own clicks", async (t) => {
+  const redis = await startRedis();
+  const settings = { "clicks.log": redis.url, redis_prefix: "curto:" };
+  const installs = [await startCurto(t, settings), await startCurto(t, settings)];
+  t.after(() => redis.stop());
+  const codes = await Promise.all(installs.map(async ({ api }) => (await api.create()).code));
+  for (let round = 1; round <= 5; round++) {
+    await installs[0].server.visit(`/${codes[0]}`);
+    await inParallel(10, () => installs[1].server.visit(`/${codes[1]}`));
+    const counts = () => Promise.all(installs.map(async ({ api }) => (await api.stats()).clicks));
+    await eventually(async () => assert.deepEqual(await counts(), [round, 10 * round]));
+  }
+});

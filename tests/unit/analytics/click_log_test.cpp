@@ -76,7 +76,7 @@ class ClickLogContract : public ::testing::TestWithParam<std::string> {
     if (kafka_) return must(open_kafka_click_log(kafka_->url()));
     if (database_) return make_database_click_log(*database_, system_clock());
     return make_redis_click_log(must(open_redis({environment("TEST_REDIS_URL"), "redis", 1, 20s}, system_clock())),
-                                key_);
+                                [this] { return key_; });
   }
 
  private:
@@ -132,7 +132,7 @@ TEST(KafkaClickLog, FailsWhileTheBrokerIsDownAndRecovers) {
 }
 
 TEST(KafkaClickLog, NamesABadPropertyButNotItsValue) {
-  const Error error = open_kafka_click_log("kafka://127.0.0.1:1?security.protocol=hunter2").error();
+  const Error error = open_kafka_click_log("kafka://127.0.0.1:1/clicks?security.protocol=hunter2").error();
   EXPECT_NE(error.describe().find("security.protocol"), std::string::npos);
   EXPECT_EQ(error.describe().find("hunter2"), std::string::npos);
 }
