@@ -31,8 +31,10 @@ Status apply_pending(Connection& connection, const Schema& schema, std::span<con
   }
   connection.run_script(
       "CREATE TABLE IF NOT EXISTS migrations (name TEXT, version BIGINT, PRIMARY KEY (name, version))");
+  const bool is_new = version == 0;
   for (const Resource& file : files.subspan(version)) {
-    log::info("Migrating the {} schema to version {}.", schema.name, ++version);
+    if (++version == std::ssize(files) || !is_new)
+      log::info("Migrating the {} schema to version {}.", schema.name, version);
     connection.run_script(in_dialect(file.content, connection.dialect()));
     connection.execute("INSERT INTO migrations (name, version) VALUES ($1, $2)", {schema.name, version});
   }
