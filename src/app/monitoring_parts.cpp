@@ -29,7 +29,6 @@ class MetricsHandler final : public http::Handler {
     const bool is_scrape = request.path == "/metrics" && http::serves(http::Method::get, request.method);
     exchange.send(is_scrape ? api::metrics_response() : http::problem(404, "This address serves only GET /metrics."));
   }
-  void anticipate(std::string_view /*path*/) override {}
   void tick(Time /*now*/) override {}
 };
 

@@ -36,8 +36,10 @@ class NodeHandler final : public http::Handler {
   }
 
   // The Host header is not parsed yet, so the last visit's domain is the guess.
-  void anticipate(std::string_view path) override {
-    if (redirector_ != nullptr) redirector_->anticipate(last_domain_, url_.strip_base(path));
+  void anticipate(std::span<const std::string_view> paths) override {
+    if (redirector_ == nullptr) return;
+    for (const std::string_view path : paths) redirector_->expect(last_domain_, url_.strip_base(path));
+    redirector_->prefetch_expected();
   }
 
   void begin_turn(VisitMeter::Moment now) override {

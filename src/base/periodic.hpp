@@ -19,7 +19,7 @@ class Periodic {
   // The task returns true when more work is waiting, which skips the pause. Its errors are logged under `name`.
   using Task = std::function<Result<bool>()>;
 
-  Periodic(const std::string& name, Duration pause, Task task, Priority priority = Priority::background);
+  Periodic(const std::string& name, Duration pause, Task task, Priority priority = Priority::upkeep);
   ~Periodic();
 
   // Cuts the present or the next pause short.

@@ -41,7 +41,10 @@ std::jthread start_thread(std::string name, Priority priority, std::function<voi
       pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_parameters);
     }
     // Measured from the main thread, because a thread inherits the value of the one that started it.
-    if (priority == Priority::background) setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 5);
+    if (priority >= Priority::background) {
+      setpriority(PRIO_PROCESS, gettid(),
+                  getpriority(PRIO_PROCESS, getpid()) + (priority == Priority::upkeep ? 10 : 5));
+    }
     body();
   });
 }

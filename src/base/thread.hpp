@@ -12,8 +12,10 @@ enum class Priority : std::uint8_t {
   event_loop,
   // As important as an event loop, but waking it does not interrupt one, so its work arrives in batches.
   redirect,
-  // Gives way to both.
+  // Gives way to both, but somebody is waiting for it.
   background,
+  // Takes a tenth of a busy core. Its bursts are long, and with a greater share each would hold up an event loop.
+  upkeep,
 };
 
 // `name` shows in top and perf, cut to 15 bytes.

@@ -35,11 +35,11 @@ LocalCache::Reader::Reader(LocalCache& cache) : cache_(cache) {
   slot_ = &cache.epochs_.add_reader();
 }
 
-void LocalCache::Reader::prefetch(std::string_view key) {
+void LocalCache::Reader::prefetch_expected() {
   const Epochs::Pin pinned = pin();
-  cache_.table_.prefetch_entry(prefetched_hash_);
-  prefetched_hash_ = table_hash(key);
-  cache_.table_.prefetch_slot(prefetched_hash_);
+  for (const std::uint64_t hash : expected_) cache_.table_.prefetch_slot(hash);
+  for (const std::uint64_t hash : expected_) cache_.table_.prefetch_entry(hash);
+  expected_.clear();
 }
 
 LocalCache::LocalCache(std::size_t budget_bytes, const Clock& clock)

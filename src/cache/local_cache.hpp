@@ -39,13 +39,14 @@ class LocalCache {
 
     [[nodiscard]] Epochs::Pin pin() { return {cache_.epochs_, *slot_}; }
     [[nodiscard]] std::optional<Hit> find(std::string_view key, Time now) const { return cache_.find(key, now); }
-    // A look-up waits for memory twice. This starts the first wait for `key`, and the second for the key before it.
-    void prefetch(std::string_view key);
+    // A look-up waits for memory twice. For keys that are fetched together, those waits overlap.
+    void expect(std::string_view key) { expected_.push_back(table_hash(key)); }
+    void prefetch_expected();
 
    private:
     LocalCache& cache_;
     Epochs::Slot* slot_;
-    std::uint64_t prefetched_hash_ = 0;
+    std::vector<std::uint64_t> expected_;
   };
 
   // The rest take a lock, and are not for event loops.

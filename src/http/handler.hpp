@@ -79,8 +79,8 @@ class Handler {
   virtual ~Handler() = default;
 
   virtual void handle(const Request& request, Exchange& exchange) = 0;
-  // A hint that a GET of `path`, which is not checked yet, will be handled in a few microseconds.
-  virtual void anticipate(std::string_view path) = 0;
+  // A hint that GETs of `paths`, which are not checked yet, are about to be handled.
+  virtual void anticipate(std::span<const std::string_view> /*paths*/) {}
   // For timing: the loop has woken; and it has written all that was answered since.
   virtual void begin_turn(std::chrono::steady_clock::time_point /*now*/) {}
   virtual void flushed() {}

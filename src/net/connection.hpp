@@ -17,6 +17,8 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
 
   // True if it has read into `buffers`, which are then its own until advance() has been called.
   [[nodiscard]] bool on_event(std::uint32_t events, Buffers& buffers);
+  // The path of the GET that seems to have been read, or nothing.
+  [[nodiscard]] std::string_view likely_path() const;
   // Handles the requests that have been read, without sending. True if it stopped only because the output is full.
   bool answer();
   // Does all that can be done without waiting.
@@ -57,7 +59,17 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
     lingering,  // discarding input, since closing with some unread could destroy that answer
   };
 
-  bool receive(Buffers& buffers);
+  static constexpr std::chrono::seconds kHeadTime{10};
+  static constexpr std::chrono::seconds kBodyTime{60};
+  static constexpr std::chrono::seconds kLingerTime{5};
+  // Longer than proxies keep an idle connection, so that it is they who close it.
+  static constexpr std::chrono::seconds kIdleTime{130};
+  // For a request that is already on its way when the server is told to stop.
+  static constexpr std::chrono::milliseconds kDrainTime{200};
+  // Pipelined requests are answered in one write, up to this size.
+  static constexpr std::size_t kOutputBatchBytes = 32 * std::size_t{1024};
+
+  bool receive(std::uint32_t events, Buffers& buffers);
   bool take_head();
   bool take_body();
   void ask_for_piece();
@@ -68,7 +80,7 @@ class Connection final : public http::Exchange, public std::enable_shared_from_t
   void flush();
   void keep_input();
   void count_held_bytes();
-  void watch(std::uint32_t events);
+  void watch(std::uint32_t events, bool anew = false);
 
   LoopContext& loop_;
   Descriptor socket_;

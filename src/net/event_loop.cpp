@@ -70,11 +70,21 @@ void EventLoop::serve(std::span<const epoll_event> events) {
       readers[count++] = connection;
     }
   }
+  if (count > 1) anticipate(std::span(readers).first(count));
   for (Connection* connection : std::span(readers).first(count)) connection->answer();
   for (Connection* connection : std::span(readers).first(count)) connection->advance();
   if (has_tasks) context_.inbox->run_tasks();
   context_.handler->flushed();
   if (has_connections) accept();
+}
+
+void EventLoop::anticipate(std::span<Connection* const> readers) {
+  std::array<std::string_view, std::tuple_size_v<Round>> paths;
+  std::size_t count = 0;
+  for (const Connection* connection : readers) {
+    if (const std::string_view path = connection->likely_path(); !path.empty()) paths[count++] = path;
+  }
+  context_.handler->anticipate(std::span(paths).first(count));
 }
 
 void EventLoop::hand_over(Listener::Accepted accepted) {

@@ -12,7 +12,7 @@
 
 namespace curto::net {
 
-// One thread's share of the connections, on level-triggered epoll: one read and one write for each request.
+// One thread's share of the connections, on epoll: one read and one write for each request.
 class EventLoop {
  public:
   // `next_loop` picks the loop that gets each connection that this one accepts.
@@ -34,6 +34,7 @@ class EventLoop {
 
   void read_clocks();
   void serve(std::span<const epoll_event> events);
+  void anticipate(std::span<Connection* const> readers);
   void accept();
   void adopt(Listener::Accepted accepted);
   bool make_room();

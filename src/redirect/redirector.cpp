@@ -82,10 +82,10 @@ void Redirector::handle(const Domain& domain, std::string_view path, const http:
   on_routes(visit);
 }
 
-void Redirector::anticipate(DomainId domain, std::string_view path) {
+void Redirector::expect(DomainId domain, std::string_view path) {
   if (!decode_code(path.substr(1), code_)) return;
   spelling_.assign(domain, code_);
-  cache_.prefetch(spelling_.key());
+  cache_.expect(spelling_.key());
 }
 
 void Redirector::resolve(const SharedVisit& visit) {

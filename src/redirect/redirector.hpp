@@ -33,8 +33,9 @@ class Redirector {
 
   // `path` is the request's, from the slash before the code.
   void handle(const Domain& domain, std::string_view path, const http::Request& request, http::Exchange& exchange);
-  // Starts the link's entry on its way from memory, which takes longer than the rest of handling it.
-  void anticipate(DomainId domain, std::string_view path);
+  // These start links' entries on their way from memory, which takes longer than the rest of handling a visit.
+  void expect(DomainId domain, std::string_view path);
+  void prefetch_expected() { cache_.prefetch_expected(); }
   void tick(Time now) {
     clicks_->tick(now);
     meter_.tick(now);

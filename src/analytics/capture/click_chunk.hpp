@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -50,14 +49,17 @@ class ClickChunk {
  private:
   static constexpr std::size_t kClicks = 8192;
   static constexpr std::size_t kTexts = 2048;
+  static constexpr std::size_t kSlots = 2 * kTexts;
   static constexpr std::size_t kBytes = 192UL << 10U;
 
   std::vector<SeenClick> clicks_;
   // The first is the empty text.
   std::vector<std::string_view> texts_;
   std::vector<char> bytes_;
-  // A hash table of indexes of texts_, where 0 is a free slot.
-  std::array<std::uint16_t, 4 * kTexts> slots_{};
+  // A hash table, where 0 is a free slot. Each has a text's index below 53 bits of its hash, which stand for the text:
+  // comparing the text itself would wait for memory twice more.
+  std::vector<std::uint64_t> slots_;
+  std::uint64_t seed_;
 };
 
 }  // namespace curto
