@@ -69,6 +69,7 @@ try {
   const times = {};
   const record = (name, time) => (times[name] = [...(times[name] ?? []), Math.round(time)]);
   const load = async (address) => (await page.goto(admin + address)) && page.evaluate(() => window.loaded);
+  record("A link's page, in a new browser with an empty cache", await load(`/link?code=${code}`));
   for (let round = 0; round < ROUNDS; round++) {
     const rare = `n${Math.floor((LINKS * round) / ROUNDS)}x`;
     record("A link's page, from the address bar", await load(`/link?code=${code}`));

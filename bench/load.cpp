@@ -133,7 +133,9 @@ class Run {
     for (double elapsed = 0; elapsed < options_.seconds || idle_.size() < clients_.size();) {
       if (elapsed > options_.seconds + 20) throw std::runtime_error("the server stopped answering");
       if (elapsed < options_.seconds) send_what_is_due();
-      __kernel_timespec patience{.tv_nsec = options_.rate > 0 ? 50'000 : 50'000'000};
+      // A slow load must not keep waking, on the core that it shares with a fast one.
+      const double nanoseconds = options_.rate > 0 ? std::clamp(0.25e9 / options_.rate, 5e4, 5e7) : 5e7;
+      __kernel_timespec patience{.tv_nsec = std::lround(nanoseconds)};
       io_uring_cqe* completion = nullptr;
       io_uring_submit_and_wait_timeout(&ring_, &completion, 1, &patience, nullptr);
       for (; io_uring_peek_cqe(&ring_, &completion) == 0; io_uring_cqe_seen(&ring_, completion)) {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import blocklists
 import clicks
+import cores
 import creates
 import export
 import features
@@ -22,6 +23,7 @@ JOBS: dict[str, Callable[[], None]] = {
     "rough": lambda: redirects.run(100_000, "rough"),
     "uniform": lambda: redirects.run(1_000_000, "uniform"),
     "misses": lambda: redirects.misses(10_000_000),
+    "cores": cores.run,
     "endurance": redirects.endurance,
     "soak": soak.run,
     "creates": creates.run,

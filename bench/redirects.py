@@ -1,6 +1,7 @@
 """Redirects beside nginx's static map, in turns on the same core."""
 
 import itertools
+import os
 import statistics
 import threading
 import time
@@ -8,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import imports
-from harness import Curto, Load, Nginx, Server, report, report_rates, scratch, write_links
+from harness import LOAD_CORE, Curto, Load, Nginx, Server, report, report_rates, scratch, write_links
 
 ROUNDS = 5
+STEADY = {"rate": 40_000, "seconds": 4}
 
 
 class Contest:
@@ -42,27 +44,38 @@ class Contest:
         )
         report_rates(job, ours, "nginx", theirs, f"; {our_cpu / their_cpu:.2f}x by CPU time")
 
-    def compare_latency(self) -> None:
-        steady = {"rate": 40_000, "seconds": 10}
-        theirs = self.nginx.load(links=self.nginx.links_file, **steady)
+    def visit_busy_curto(self) -> Load:
         done = threading.Event()
 
         def ask_for_reports() -> None:
+            os.sched_setaffinity(0, {int(LOAD_CORE)})
             while not done.wait(0.2):
                 self.curto.call("GET", "/v1/stats")
                 self.curto.call("GET", "/v1/links")
 
         with ThreadPoolExecutor() as pool:
-            creates = pool.submit(self.curto.load, shape="create", key=self.curto.key, rate=400, seconds=11)
+            seconds = STEADY["seconds"] + 1
+            creates = pool.submit(self.curto.load, shape="create", key=self.curto.key, rate=400, seconds=seconds)
             reports = pool.submit(ask_for_reports)
-            ours = self.visit_curto(**steady)
+            # Starting a load takes the load's core for a moment.
+            time.sleep(0.3)
+            load = self.visit_curto(**STEADY)
             done.set()
             creates.result(), reports.result()
+        return load
+
+    def compare_latency(self) -> None:
+        ours, theirs = [], []
+        for _ in range(ROUNDS):
+            ours.append(self.visit_busy_curto())
+            self.curto.wait_until_idle()
+            theirs.append(self.nginx.load(links=self.nginx.links_file, **STEADY))
+        our_p99, their_p99 = (statistics.median(load.p99_ms for load in loads) for loads in (ours, theirs))
         report(
             "p99 at 40,000 a second, with 400 creates a second and reports",
-            f"{ours.p99_ms:.2f} ms (slowest {ours.max_ms:.1f} ms)",
-            f"nginx {theirs.p99_ms:.2f} ms (slowest {theirs.max_ms:.1f} ms)",
-            f"{ours.p99_ms / theirs.p99_ms:.1f}x",
+            f"{our_p99:.2f} ms (slowest {max(load.max_ms for load in ours):.1f} ms)",
+            f"nginx {their_p99:.2f} ms (slowest {max(load.max_ms for load in theirs):.1f} ms)",
+            f"{our_p99 / their_p99:.1f}x",
         )
 
 
