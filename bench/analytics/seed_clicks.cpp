@@ -119,7 +119,7 @@ void seed(const std::filesystem::path& data, std::int64_t clicks) {
     must(reader.step());
     must(prune(*store.ledger, kRetention));
     while (must(merge_next(store.runs(), kGrains, kRetention))) continue;
-    must(sweep(store.runs()));
+    must(erase_unused_pages(store.runs()));
   }
 
   // The disk that the raw clicks take, with their tables' and indexes' own, and the clicks that it holds.

@@ -83,8 +83,7 @@ class CreateLimiter::Claims {
     metrics::add(metrics::LabelledCounter::rate_limited, limit.kind);
     const std::string amount = fmt::format("{} new links {} ({})", *limit.count, limit.period.name, limit.source);
     if (limit.kind == kSecondFactor) {
-      return {.kind = ErrorKind::forbidden,
-              .message = fmt::format("Turn on two-step login in your account to make more than {}.", amount)};
+      return forbidden(fmt::format("Turn on two-step login in your account to make more than {}.", amount));
     }
     const std::string who = limit.kind == "domain" ? "The destination " + name : fmt::format("This {}", limit.kind);
     return {.kind = ErrorKind::rate_limited,

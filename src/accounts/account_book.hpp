@@ -3,7 +3,6 @@
 #include "accounts/account_change.hpp"
 #include "accounts/key_service.hpp"
 #include "accounts/policy_service.hpp"
-#include "accounts/refusals.hpp"
 
 namespace curto {
 

@@ -4,7 +4,6 @@
 #include <boost/json/serialize.hpp>
 
 #include "accounts/account_json.hpp"
-#include "accounts/refusals.hpp"
 #include "accounts/tokens.hpp"
 #include "base/crypto.hpp"
 #include "store/account_store.hpp"

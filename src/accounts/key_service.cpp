@@ -1,7 +1,6 @@
 #include "accounts/key_service.hpp"
 
 #include "accounts/account_change.hpp"
-#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "store/account_store.hpp"
 #include "store/key_store.hpp"

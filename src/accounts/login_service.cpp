@@ -1,6 +1,5 @@
 #include "accounts/login_service.hpp"
 
-#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "store/account_store.hpp"
 #include "store/user_store.hpp"

@@ -1,6 +1,5 @@
 #include "api/caller.hpp"
 
-#include "accounts/refusals.hpp"
 #include "accounts/tokens.hpp"
 #include "base/text.hpp"
 

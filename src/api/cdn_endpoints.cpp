@@ -1,6 +1,5 @@
 #include "api/cdn_endpoints.hpp"
 
-#include "accounts/refusals.hpp"
 #include "accounts/tokens.hpp"
 #include "api/caller.hpp"
 #include "api/json.hpp"
@@ -20,17 +19,17 @@ Status check_token(const http::Request& request, std::string_view token) {
 }
 
 Answer take_logs(EdgeClicks& clicks, const Call& call) {
-  const Result<EdgeClicks::Tally> tally = clicks.count(call.body);
-  if (!tally) return tally.error();
-  const std::string fault = tally->fault ? tally->fault->message : "";
+  const Result<EdgeClicks::Receipt> receipt = clicks.count(call.body);
+  if (!receipt) return receipt.error();
+  const std::string fault = receipt->fault ? receipt->fault->message : "";
   // A CDN shows nobody the reply.
   static log::Throttle throttle;
-  if (tally->fault && throttle.due()) {
-    log::warning("Passed over {} of a batch's {} lines from the CDN. {}", tally->unreadable, tally->lines, fault);
+  if (receipt->fault && throttle.due()) {
+    log::warning("Passed over {} of a batch's {} lines from the CDN. {}", receipt->unreadable, receipt->lines, fault);
   }
-  return json_response(200, json::object{{"lines", tally->lines},
-                                         {"clicks", tally->clicks},
-                                         {"unreadable", tally->unreadable},
+  return json_response(200, json::object{{"lines", receipt->lines},
+                                         {"clicks", receipt->clicks},
+                                         {"unreadable", receipt->unreadable},
                                          {"problem", text_or_null(fault)}});
 }
 

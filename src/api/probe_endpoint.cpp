@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "accounts/refusals.hpp"
 #include "api/json.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,5 @@
 #include "api/public_endpoints.hpp"
 
-#include "accounts/refusals.hpp"
 #include "api/json.hpp"
 
 namespace curto::api {

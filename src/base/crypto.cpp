@@ -12,6 +12,12 @@ constexpr int kBase64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 const unsigned char* raw(std::string_view text) { return reinterpret_cast<const unsigned char*>(text.data()); }
 unsigned char* raw(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
 
+std::string encode_base64(std::string_view bytes, int variant) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), variant) - 1, '\0');
+  sodium_bin2base64(text.data(), text.size() + 1, raw(bytes), bytes.size(), variant);
+  return text;
+}
+
 std::optional<std::string> decode_base64(std::string_view text, int variant) {
   std::string bytes(text.size(), '\0');
   std::size_t size = 0;
@@ -67,13 +73,11 @@ std::string to_hex(std::string_view bytes) {
   return text;
 }
 
-std::string to_base64(std::string_view bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), kBase64) - 1, '\0');
-  sodium_bin2base64(text.data(), text.size() + 1, raw(bytes), bytes.size(), kBase64);
-  return text;
-}
+std::string to_base64(std::string_view bytes) { return encode_base64(bytes, kBase64); }
 
 std::optional<std::string> from_base64(std::string_view text) { return decode_base64(text, kBase64); }
+
+std::string to_standard_base64(std::string_view bytes) { return encode_base64(bytes, sodium_base64_VARIANT_ORIGINAL); }
 
 std::optional<std::string> from_standard_base64(std::string_view text) {
   return decode_base64(text, sodium_base64_VARIANT_ORIGINAL);

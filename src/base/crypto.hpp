@@ -23,6 +23,7 @@ std::string to_hex(std::string_view bytes);
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 // Padded, with + and /.
+std::string to_standard_base64(std::string_view bytes);
 std::optional<std::string> from_standard_base64(std::string_view text);
 
 }  // namespace curto

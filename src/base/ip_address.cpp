@@ -45,6 +45,12 @@ std::string IpAddress::to_string() const {
                  : inet_ntop(AF_INET6, bytes.data(), text.data(), text.size());
 }
 
+std::string IpAddress::neighbourhood() const {
+  IpAddress first = *this;
+  std::fill(first.bytes.begin() + (is_v4() ? 15 : 6), first.bytes.end(), 0);
+  return first.to_string() + (is_v4() ? "/24" : "/48");
+}
+
 std::string Endpoint::to_string() const {
   return (address.is_v4() ? address.to_string() : "[" + address.to_string() + "]") + ":" + std::to_string(port);
 }

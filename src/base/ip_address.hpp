@@ -18,6 +18,8 @@ struct IpAddress {
 
   [[nodiscard]] bool is_v4() const;
   [[nodiscard]] std::string to_string() const;
+  // Its /24 or /48, which is enough for a firewall rule and names no person.
+  [[nodiscard]] std::string neighbourhood() const;
   bool operator==(const IpAddress&) const = default;
 };
 

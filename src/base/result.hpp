@@ -36,6 +36,20 @@ struct Error {
   [[nodiscard]] std::string describe() const { return cause.empty() ? message : message + " (" + cause + ")"; }
 };
 
+inline Error unauthenticated(std::string message, std::string field = {}) {
+  return {.kind = ErrorKind::unauthenticated, .message = std::move(message), .field = std::move(field)};
+}
+
+inline Error forbidden(std::string message, std::string field = {}) {
+  return {.kind = ErrorKind::forbidden, .message = std::move(message), .field = std::move(field)};
+}
+
+inline Error not_found(std::string message) { return {.kind = ErrorKind::not_found, .message = std::move(message)}; }
+
+inline Error conflict(std::string message, std::string field = {}) {
+  return {.kind = ErrorKind::conflict, .message = std::move(message), .field = std::move(field)};
+}
+
 inline Error invalid(std::string field, std::string message) {
   return {.kind = ErrorKind::invalid, .message = std::move(message), .field = std::move(field)};
 }
@@ -77,5 +91,11 @@ class [[nodiscard]] Result<void> {
 };
 
 using Status = Result<void>;
+
+// Whether it worked, without its value.
+template <typename T>
+Status outcome(const Result<T>& result) {
+  return result ? Status{} : result.error();
+}
 
 }  // namespace curto

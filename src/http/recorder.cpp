@@ -10,13 +10,6 @@ TokenBucket allowance(const Settings& settings, log::Level level, unsigned per_m
   return {settings.log_level <= level ? static_cast<double>(per_minute) : 0, std::chrono::minutes(1)};
 }
 
-// Wide enough to name nobody.
-std::string network_of(IpAddress address) {
-  const bool is_v4 = address.is_v4();
-  std::ranges::fill(std::span(address.bytes).subspan(is_v4 ? 15 : 6), 0);
-  return address.to_string() + (is_v4 ? "/24" : "/48");
-}
-
 std::string name_of(const RequestRecord& record) {
   return fmt::format("{}{}{}", to_string(record.method), record.route.empty() ? "" : " ", record.route);
 }
@@ -62,7 +55,7 @@ void Recorder::log(const RequestRecord& record, int status) {
   std::vector<log::Field> fields = describe(record, status, false);
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - record.start;
   fields.push_back({"ms", fmt::format("{:.3f}", took.count()), true});
-  if (record.shows_network) fields.push_back({"network", network_of(record.client)});
+  if (record.shows_network) fields.push_back({"network", record.client.neighbourhood()});
   if (record.trace) fields.push_back({"trace_id", record.trace->id()});
   log::post(status >= 500 ? log::Level::warning : log::Level::info, record.outcome.empty() ? "call" : "visit",
             std::move(fields));

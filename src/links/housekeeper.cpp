@@ -2,14 +2,14 @@
 
 #include "store/change_feed.hpp"
 #include "store/idempotency_store.hpp"
-#include "store/link_sweep.hpp"
+#include "store/link_upkeep.hpp"
 #include "store/purge_store.hpp"
 #include "store/search_index.hpp"
 
 namespace curto {
 
 Housekeeper::Housekeeper(Database& primary, const Clock& clock, EraseClicks erase_clicks)
-    : sweeping_("Housekeeping", std::chrono::seconds(1), [&primary, &clock, erase_clicks = std::move(erase_clicks)] {
+    : stepping_("Housekeeping", std::chrono::seconds(1), [&primary, &clock, erase_clicks = std::move(erase_clicks)] {
         return step(primary, clock.now(), erase_clicks);
       }) {
   if (primary.dialect() != Dialect::sqlite) return;
@@ -20,7 +20,7 @@ Housekeeper::Housekeeper(Database& primary, const Clock& clock, EraseClicks eras
 Result<bool> Housekeeper::step(Database& primary, Time now, const EraseClicks& erase_clicks) {
   bool more = false;
   for (const Result<bool>& done :
-       {link_sweep::mark_expired(primary, now), link_sweep::clear_erased(primary, now, erase_clicks),
+       {link_upkeep::mark_expired(primary, now), link_upkeep::clear_erased(primary, now, erase_clicks),
         change_feed::prune(primary, now), purge_store::prune(primary, now), idempotency_store::prune(primary, now)}) {
     if (!done) return done;
     more |= *done;

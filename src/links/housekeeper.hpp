@@ -23,7 +23,7 @@ class Housekeeper {
   static Result<bool> step(Database& primary, Time now, const EraseClicks& erase_clicks);
 
  private:
-  Periodic sweeping_;
+  Periodic stepping_;
   std::optional<Periodic> indexing_;
 };
 

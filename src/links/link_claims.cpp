@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "accounts/refusals.hpp"
 #include "model/route.hpp"
 #include "store/link_count_store.hpp"
 #include "store/route_store.hpp"

@@ -8,7 +8,7 @@
 #include "links/click_order.hpp"
 #include "links/no_such_link.hpp"
 #include "store/link_store.hpp"
-#include "store/link_sweep.hpp"
+#include "store/link_upkeep.hpp"
 
 namespace curto {
 namespace {
@@ -97,9 +97,9 @@ Result<LinkPage> LinkFinder::list(const Principal& principal, const ListRequest&
   const link_search::Filter filter{principal.workspace, std::move(*words), request.tag,
                                    request.status,      clock_.now(),      request.mine ? principal.user : std::nullopt,
                                    request.domain};
-  // The index of statuses must not wait for the sweep.
+  // The index of statuses must not wait for the housekeeper.
   if (filter.status == LinkStatus::expired || filter.status == LinkStatus::active) {
-    std::ignore = link_sweep::mark_expired(primary_, filter.now);
+    std::ignore = link_upkeep::mark_expired(primary_, filter.now);
   }
 
   Result<RankedPage> page = request.order == LinkOrder::clicks

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "accounts/refusals.hpp"
-
 namespace curto {
 
 // Also for another workspace's link, whose existence is not told.

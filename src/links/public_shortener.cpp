@@ -1,7 +1,6 @@
 #include "links/public_shortener.hpp"
 
 #include "accounts/guess_throttle.hpp"
-#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "base/metrics.hpp"
 #include "model/altcha.hpp"

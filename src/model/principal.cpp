@@ -15,4 +15,12 @@ std::string_view to_string(Role role) { return kRoleNames.at(static_cast<std::si
 
 std::optional<Role> parse_role(std::string_view text) { return parse_name<Role>(kRoleNames, text); }
 
+Status need_role(const Principal& principal, Role least) {
+  if (principal.role >= least) return {};
+  const std::string needed = "This call needs the role " + std::string(to_string(least));
+  if (principal.workspace == 0) return forbidden(needed + ".");
+  return forbidden(needed + (principal.key ? ", and the key has the role " : ", and you have the role ") +
+                   std::string(to_string(principal.role)) + ".");
+}
+
 }  // namespace curto

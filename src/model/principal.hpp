@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/ip_address.hpp"
+#include "base/result.hpp"
 #include "model/ids.hpp"
 
 namespace curto {
@@ -39,5 +40,7 @@ struct Principal {
   [[nodiscard]] bool is_login() const { return user && !key; }
   [[nodiscard]] bool is_command() const { return !user && !key && !is_anonymous; }
 };
+
+Status need_role(const Principal& principal, Role least);
 
 }  // namespace curto

@@ -1,7 +1,6 @@
 #include "model/webhook.hpp"
 
 #include <fmt/core.h>
-#include <sodium.h>
 
 #include <algorithm>
 
@@ -10,18 +9,8 @@
 namespace curto {
 namespace {
 
-const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<const unsigned char*>(text.data()); }
-
-// Padded, and not the URL-safe kind.
-std::string to_standard_base64(const unsigned char* bytes, std::size_t count) {
-  std::string text(sodium_base64_encoded_len(count, sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
-  sodium_bin2base64(text.data(), text.size() + 1, bytes, count, sodium_base64_VARIANT_ORIGINAL);
-  return text;
-}
-
 std::string sign(std::string_view secret, std::string_view content) {
-  const std::string digest = hmac_sha256(secret, content);
-  return "v1," + to_standard_base64(bytes_of(digest), digest.size());
+  return "v1," + to_standard_base64(hmac_sha256(secret, content));
 }
 
 }  // namespace
@@ -45,9 +34,7 @@ std::string make_delivery_id(Time now) {
   return fmt::format("msg_{:016x}{:016x}", last, random_number());
 }
 
-std::string format_webhook_secret(std::string_view secret) {
-  return "whsec_" + to_standard_base64(bytes_of(secret), secret.size());
-}
+std::string format_webhook_secret(std::string_view secret) { return "whsec_" + to_standard_base64(secret); }
 
 std::string sign_message(const Webhook& webhook, std::string_view id, Time now, std::string_view body) {
   const std::string content = fmt::format("{}.{}.{}", id, to_millis(now) / 1000, body);

@@ -26,9 +26,8 @@ Error against_policy(std::string message) { return invalid("custom_alias", std::
 
 Status check_quota(Quota quota, std::int64_t used, std::string_view things) {
   if (!quota || used < *quota) return {};
-  return Error{.kind = ErrorKind::forbidden,
-               .message = fmt::format("This workspace has reached its quota of {} {}. An operator can raise it.",
-                                      *quota, things)};
+  return forbidden(
+      fmt::format("This workspace has reached its quota of {} {}. An operator can raise it.", *quota, things));
 }
 
 Result<AliasRules> parse_alias_rules(AliasRules rules) {

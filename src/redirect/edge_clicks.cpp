@@ -53,7 +53,7 @@ class EdgeClicks::Reading {
   Status take(std::string_view line) {
     if (++line_number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     if (line.empty()) return {};
-    ++tally.lines;
+    ++receipt.lines;
     const Result<std::optional<cdn::Hit>> hit = cdn::parse_log_line(line);
     if (!hit) pass_over(hit.error());
     if (!hit || !*hit) return {};
@@ -68,7 +68,7 @@ class EdgeClicks::Reading {
     if (!chunk_->clicks().empty()) {
       const BatchWriter batch = classify(*chunk_, parts_.profiler, parts_.key, [] { return false; });
       batches.push_back(batch.finish({second_of(newest_), static_cast<std::int64_t>(start_of(digest_) >> 2U)}));
-      tally.clicks += std::ssize(chunk_->clicks());
+      receipt.clicks += std::ssize(chunk_->clicks());
     }
     chunk_->clear();
     asked_.clear();
@@ -76,7 +76,7 @@ class EdgeClicks::Reading {
     return {};
   }
 
-  Tally tally;
+  Receipt receipt;
   std::vector<std::string> batches;
   // One for each of their clicks.
   std::vector<EdgeLine> counted;
@@ -89,8 +89,8 @@ class EdgeClicks::Reading {
   };
 
   void pass_over(const Error& fault) {
-    ++tally.unreadable;
-    if (!tally.fault) tally.fault = invalid(fault.field, fmt::format("Line {}: {}", line_number_, fault.message));
+    ++receipt.unreadable;
+    if (!receipt.fault) receipt.fault = invalid(fault.field, fmt::format("Line {}: {}", line_number_, fault.message));
   }
 
   void note(const cdn::Hit& hit, std::uint64_t hash) {
@@ -173,14 +173,14 @@ class EdgeClicks::Reading {
   std::map<std::string, std::vector<Asked>> asked_;
 };
 
-Result<EdgeClicks::Tally> EdgeClicks::count(std::string_view batch) {
+Result<EdgeClicks::Receipt> EdgeClicks::count(std::string_view batch) {
   Reading reading(parts_);
   Status status = cdn::for_each_log_line(batch, [&](std::string_view line) { return reading.take(line); });
   if (status) status = reading.finish_part();
   if (!status) return status.error();
-  const Tally& tally = reading.tally;
-  if (tally.fault && tally.unreadable == tally.lines) return *tally.fault;
-  if (reading.batches.empty()) return tally;
+  const Receipt& receipt = reading.receipt;
+  if (receipt.fault && receipt.unreadable == receipt.lines) return *receipt.fault;
+  if (reading.batches.empty()) return receipt;
 
   std::unique_lock lock(log_mutex_);
   if (const Status appended = parts_.log.append(reading.batches); !appended) return appended.error();
@@ -191,8 +191,8 @@ Result<EdgeClicks::Tally> EdgeClicks::count(std::string_view batch) {
     edge_line_store::forget_before(connection, second_of(parts_.clock.now() - kDatedBatchTime - kMostClockSkew));
   });
   if (!recorded) return recorded.error();
-  metrics::add(metrics::Counter::edge_clicks, tally.clicks);
-  return tally;
+  metrics::add(metrics::Counter::edge_clicks, receipt.clicks);
+  return receipt;
 }
 
 }  // namespace curto

@@ -28,7 +28,7 @@ class EdgeClicks {
     const Clock& clock;
   };
 
-  struct Tally {
+  struct Receipt {
     std::int64_t lines = 0;
     std::int64_t clicks = 0;
     std::int64_t unreadable = 0;
@@ -40,7 +40,7 @@ class EdgeClicks {
 
   // Returns once the clicks are in the click log. A line may be sent again, to any node, and still counts once.
   // Unreadable lines are passed over, unless all are.
-  Result<Tally> count(std::string_view batch);
+  Result<Receipt> count(std::string_view batch);
 
  private:
   class Reading;

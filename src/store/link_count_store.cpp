@@ -2,13 +2,13 @@
 
 namespace curto::link_count_store {
 
-void Tally::count(const Link& link, std::int64_t sign) {
+void Changes::count(const Link& link, std::int64_t sign) {
   if (link.deleted_at) return;
   changes_[{link.workspace, ""}] += sign;
   for (const std::string& tag : link.settings.tags) changes_[{link.workspace, tag}] += sign;
 }
 
-void Tally::apply(Connection& connection) const {
+void Changes::apply(Connection& connection) const {
   for (const auto& [name, change] : changes_) {
     if (change == 0) continue;
     connection.execute(
@@ -22,12 +22,12 @@ void Tally::apply(Connection& connection) const {
 }
 
 void apply(Connection& connection, std::span<const LinkEvent> events) {
-  Tally tally;
+  Changes changes;
   for (const LinkEvent& event : events) {
-    if (event.before) tally.count(*event.before, -1);
-    tally.count(event.after, 1);
+    if (event.before) changes.count(*event.before, -1);
+    changes.count(event.after, 1);
   }
-  tally.apply(connection);
+  changes.apply(connection);
 }
 
 std::int64_t links_in(Connection& connection, WorkspaceId workspace, std::span<const LinkEvent> pending) {

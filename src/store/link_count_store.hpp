@@ -11,8 +11,8 @@
 // Running counts of the links that are not deleted, by workspace and by tag.
 namespace curto::link_count_store {
 
-// Changes to the counts. It borrows the links' tags.
-class Tally {
+// It borrows the links' tags.
+class Changes {
  public:
   void count(const Link& link, std::int64_t sign);
   void apply(Connection& connection) const;

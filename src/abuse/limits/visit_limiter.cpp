@@ -13,13 +13,6 @@ bool names_a_client(const http::Header& header) {
          equals_ignoring_case(header.name, "x-real-ip");
 }
 
-// The /24 or the /48, which is enough for a firewall rule and names no person.
-std::string neighbourhood(IpAddress address) {
-  const bool is_v4 = address.is_v4();
-  std::fill(address.bytes.begin() + (is_v4 ? 15 : 6), address.bytes.end(), 0);
-  return address.to_string() + (is_v4 ? "/24" : "/48");
-}
-
 }  // namespace
 
 VisitLimiter::VisitLimiter(const Settings& settings, const Clock& clock)
@@ -56,7 +49,7 @@ VisitLimiter::Wait VisitLimiter::score(ClientId client, const http::Request& req
   } else if (detects_scans_ && !exempt_.contain(request.client) && scans_.count_guess(client, code, now)) {
     metrics::add(metrics::Counter::scans_detected);
     if (throttle_.due())
-      log::warning("A client in {} is guessing codes, and is blocked.", neighbourhood(request.client));
+      log::warning("A client in {} is guessing codes, and is blocked.", request.client.neighbourhood());
   }
   return std::nullopt;
 }

@@ -25,13 +25,6 @@ std::vector<std::string> hashes_of(std::string_view text) {
   return hashes;
 }
 
-std::string standard_base64(std::string_view prefix) {
-  std::string text = to_base64(prefix) + "==";
-  std::ranges::replace(text, '-', '+');
-  std::ranges::replace(text, '_', '/');
-  return text;
-}
-
 class SafeBrowsing final : public Provider {
  public:
   SafeBrowsing(std::string_view base_url, std::string_view key, const Clock& clock)
@@ -70,7 +63,7 @@ class SafeBrowsing final : public Provider {
     std::vector<std::string> targets;
     for (std::size_t i = 0; i < prefixes.size(); ++i) {
       if (i % kPrefixesInACall == 0) targets.push_back(target_);
-      targets.back().append("&hashPrefixes=").append(escape(standard_base64(prefixes[i])));
+      targets.back().append("&hashPrefixes=").append(escape(to_standard_base64(prefixes[i])));
     }
     const Time now = clock_.now();
     get_all(targets, timeout, [&](std::size_t call, std::string_view body) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "accounts/refusals.hpp"
 #include "base/text.hpp"
 #include "net/dns_lookup.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "accounts/refusals.hpp"
 #include "base/text.hpp"
 #include "model/special_hosts.hpp"
 #include "store/account_store.hpp"

@@ -8,7 +8,6 @@
 
 #include <memory>
 
-#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 

@@ -1,11 +1,9 @@
 #include "accounts/oidc/oidc_client.hpp"
 
 #include <fmt/core.h>
-#include <sodium.h>
 #include <boost/json/parse.hpp>
 
 #include "accounts/oidc/id_token.hpp"
-#include "accounts/refusals.hpp"
 #include "accounts/tokens.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
@@ -29,11 +27,7 @@ std::vector<std::string> texts_in(const json::value& value, std::string_view nam
 }
 
 std::string basic_credentials(std::string_view user, std::string_view password) {
-  const std::string pair = encode_component(user) + ":" + encode_component(password);
-  std::string text(sodium_base64_encoded_len(pair.size(), sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
-  sodium_bin2base64(text.data(), text.size() + 1, reinterpret_cast<const unsigned char*>(pair.data()), pair.size(),
-                    sodium_base64_VARIANT_ORIGINAL);
-  return "Authorization: Basic " + text;
+  return "Authorization: Basic " + to_standard_base64(encode_component(user) + ":" + encode_component(password));
 }
 
 }  // namespace

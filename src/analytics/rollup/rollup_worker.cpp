@@ -51,7 +51,7 @@ Result<bool> RollupWorker::clean_up() {
     if (const Status status = prune(store_.ledger, retention_); !status) return status.error();
     pruned_at_ = now;
   }
-  if (const Status status = sweep(store_); !status) return status.error();
+  if (const Status status = erase_unused_pages(store_); !status) return status.error();
   return false;
 }
 

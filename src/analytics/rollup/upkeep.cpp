@@ -84,7 +84,7 @@ Status prune(Ledger& ledger, const Retention& retention) {
   return {};
 }
 
-Status sweep(RunStore store) {
+Status erase_unused_pages(RunStore store) {
   const Result<std::vector<Run>> condemned = store.ledger.condemn();
   if (!condemned) return condemned.error();
   if (condemned->empty()) return {};

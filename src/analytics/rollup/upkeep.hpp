@@ -20,6 +20,6 @@ Result<bool> purge_next(RunStore store, const Retention& retention, const std::s
 Status prune(Ledger& ledger, const Retention& retention);
 
 // Erases the pages of runs that no longer count.
-Status sweep(RunStore store);
+Status erase_unused_pages(RunStore store);
 
 }  // namespace curto

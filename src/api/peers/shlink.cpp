@@ -3,7 +3,6 @@
 #include <array>
 #include <boost/json/serialize.hpp>
 
-#include "accounts/refusals.hpp"
 #include "api/peers/shlink_call.hpp"
 #include "base/text.hpp"
 #include "http/problem.hpp"

@@ -1,7 +1,6 @@
 // Tags and domains.
 #include <algorithm>
 
-#include "accounts/refusals.hpp"
 #include "api/peers/shlink_call.hpp"
 #include "base/json_values.hpp"
 #include "base/text.hpp"

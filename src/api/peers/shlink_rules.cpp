@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "accounts/refusals.hpp"
 #include "api/peers/shlink_call.hpp"
 #include "base/json_values.hpp"
 #include "base/text.hpp"

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "accounts/refusals.hpp"
 #include "api/peers/shlink_call.hpp"
 
 namespace curto::api::peers::shlink {

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "accounts/refusals.hpp"
 #include "api/link_json.hpp"
 #include "api/peers/selection.hpp"
 #include "api/peers/yourls_reply.hpp"

@@ -20,8 +20,6 @@ struct RedisReply {
   // A string, a status such as OK, or an error's message.
   std::string text;
   std::vector<RedisReply> items;
-
-  [[nodiscard]] bool is_nil() const { return type == Type::nil; }
 };
 
 // A command's name and arguments. Any bytes may be in them.

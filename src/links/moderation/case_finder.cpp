@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "accounts/refusals.hpp"
 #include "base/text.hpp"
 #include "links/no_such_link.hpp"
 #include "model/code.hpp"

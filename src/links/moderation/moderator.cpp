@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "abuse/reputation/provider.hpp"
-#include "accounts/refusals.hpp"
 #include "base/metrics.hpp"
 #include "links/moderation/moderate.hpp"
 #include "store/moderation_store.hpp"

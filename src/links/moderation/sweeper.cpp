@@ -3,7 +3,6 @@
 #include <boost/json/serialize.hpp>
 
 #include "accounts/account_json.hpp"
-#include "accounts/refusals.hpp"
 #include "base/json_values.hpp"
 #include "base/metrics.hpp"
 #include "links/moderation/moderate.hpp"

@@ -4,7 +4,6 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "accounts/refusals.hpp"
 #include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "links/webhooks/retry_rules.hpp"

@@ -105,7 +105,7 @@ CREATE TABLE link_counts (
 CREATE TABLE click_limits (
   link_id BIGINT PRIMARY KEY,
   spent BIGINT NOT NULL,
-  -- Set by the last click, until the sweep has marked the link expired.
+  -- Set by the last click, until the housekeeper has marked the link expired.
   used_up SMALLINT NOT NULL
 );
 CREATE INDEX click_limits_used_up ON click_limits (link_id) WHERE used_up = 1;

@@ -225,7 +225,7 @@ class BatchWriter::Pass {
   std::unordered_set<std::string> written_;
   std::ptrdiff_t ids_used_ = 0;
   std::optional<WorkspaceId> erased_workspace_;
-  link_count_store::Tally counts_;
+  link_count_store::Changes counts_;
   // For workspaces that have a quota.
   std::map<WorkspaceId, std::int64_t> links_;
 };

@@ -2,7 +2,6 @@
 
 #include "accounts/account_change.hpp"
 #include "accounts/domains/domain_change.hpp"
-#include "accounts/refusals.hpp"
 #include "store/account_store.hpp"
 #include "transfer/import/record.hpp"
 #include "transfer/jsonl/extras.hpp"

@@ -45,7 +45,7 @@ class Rollup : public StatisticsRig {
     LogReader reader(*log, {ledger, *pages}, database, retention_);
     while (must(reader.step()).behind) continue;
     while (must(merge_next({ledger, *pages}, kGrains, retention_))) continue;
-    must(sweep({ledger, *pages}));
+    must(erase_unused_pages({ledger, *pages}));
   }
 
   std::vector<TestClick> some_clicks(int count) {

@@ -76,7 +76,7 @@ void StatisticsRig::settle() {
   must(prune(*ledger_, retention_));
   while (must(merge_next(store(), kGrains, retention_))) continue;
   clock_.advance(std::chrono::seconds{5});
-  must(sweep(store()));
+  must(erase_unused_pages(store()));
 }
 
 std::int64_t StatisticsRig::stored_bytes() {

@@ -77,7 +77,7 @@ TEST_F(Redis, APipelineKeepsEachReplyInItsPlace) {
   ASSERT_TRUE(replies);
   EXPECT_EQ(replies->at(1).type, RedisReply::Type::error);
   EXPECT_EQ(replies->at(2).items.at(0).text, "\0\xff"s);
-  EXPECT_TRUE(replies->at(2).items.at(1).is_nil());
+  EXPECT_EQ(replies->at(2).items.at(1).type, RedisReply::Type::nil);
   EXPECT_EQ(replies->at(3).integer, 2);
 }
 

@@ -1,4 +1,4 @@
-#include "store/link_sweep.hpp"
+#include "store/link_upkeep.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "store/link_store.hpp"
 #include "store/moderation_store.hpp"
 
-namespace curto::link_sweep {
+namespace curto::link_upkeep {
 namespace {
 
 constexpr std::size_t kLinksInAStep = 500;
@@ -20,15 +20,15 @@ std::vector<std::int64_t> integers(Connection& connection, std::string_view sql,
   return found;
 }
 
-// `due` was read beforehand, so that an idle sweep takes no lock. `change` is given each of them, and a vector for the
+// `due` was read beforehand, so that an idle step takes no lock. `change` is given each of them, and a vector for the
 // keys that go to the change feed.
 template <typename T>
 Result<bool> step(Database& database, Time now, const Result<std::vector<T>>& due, const auto& change) {
   if (!due) return due.error();
   if (due->empty()) return false;
   const Status changed = database.apply([&](Connection& connection) {
-    // Two workers' sweeps could otherwise take the same rows in opposite orders.
-    connection.lock("sweep");
+    // Two workers' steps could otherwise take the same rows in opposite orders.
+    connection.lock("upkeep");
     std::vector<Lookup> keys;
     for (const T& one : *due) change(connection, one, keys);
     if (!keys.empty()) change_feed::append(connection, keys, now);
@@ -122,4 +122,4 @@ Result<bool> clear_erased(Database& database, Time now, FunctionRef<Status(Works
   });
 }
 
-}  // namespace curto::link_sweep
+}  // namespace curto::link_upkeep
