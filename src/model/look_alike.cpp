@@ -22,7 +22,8 @@ std::string to_utf8(const icu::UnicodeString& text) {
 // Without accents and invisible characters, and with the plain forms of wide, bold or circled letters.
 std::u32string bare_characters(std::string_view text) {
   const icu::UnicodeString decomposed = icu_call([&](UErrorCode& status) {
-    return icu_call(icu::Normalizer2::getNFKDInstance)->normalize(icu::UnicodeString::fromUTF8(text), status);
+    static const icu::Normalizer2& nfkd = *icu_call(icu::Normalizer2::getNFKDInstance);
+    return nfkd.normalize(icu::UnicodeString::fromUTF8(text), status);
   });
   std::u32string bare;
   for (std::int32_t i = 0; i < decomposed.length(); i = decomposed.moveIndex32(i, 1)) {

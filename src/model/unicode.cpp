@@ -7,6 +7,17 @@
 namespace curto {
 namespace {
 
+// ICU makes each only once itself, but out of ThreadSanitizer's sight.
+const icu::Normalizer2& nfc() {
+  static const icu::Normalizer2& form = *icu_call(icu::Normalizer2::getNFCInstance);
+  return form;
+}
+
+const icu::Normalizer2& nfd() {
+  static const icu::Normalizer2& form = *icu_call(icu::Normalizer2::getNFDInstance);
+  return form;
+}
+
 void append_normalised(std::string& out, std::string_view text, const icu::Normalizer2& form) {
   icu::StringByteSink<std::string> sink(&out);
   UErrorCode status = U_ZERO_ERROR;
@@ -19,7 +30,7 @@ void normalise_to_nfc(std::string& text) {
   thread_local std::string original;
   original = text;
   text.clear();
-  append_normalised(text, original, *icu_call(icu::Normalizer2::getNFCInstance));
+  append_normalised(text, original, nfc());
 }
 
 void append_case_folded(std::string& out, std::string_view text) {
@@ -27,11 +38,11 @@ void append_case_folded(std::string& out, std::string_view text) {
   thread_local std::string folded;
   decomposed.clear();
   folded.clear();
-  append_normalised(decomposed, text, *icu_call(icu::Normalizer2::getNFDInstance));
+  append_normalised(decomposed, text, nfd());
   icu::StringByteSink<std::string> sink(&folded);
   UErrorCode status = U_ZERO_ERROR;
   icu::CaseMap::utf8Fold(0, decomposed, sink, nullptr, status);
-  append_normalised(out, folded, *icu_call(icu::Normalizer2::getNFCInstance));
+  append_normalised(out, folded, nfc());
 }
 
 }  // namespace curto

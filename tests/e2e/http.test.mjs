@@ -117,6 +117,15 @@ describe("HTTP", { concurrency: 4, ...sqliteOnly }, () => {
     assert.equal((await wire.reply()).status, 201);
   });
 
+  test("an end that arrives together with the last request closes the connection", async (t) => {
+    const { server, wire } = await start(t);
+    server.child.kill("SIGSTOP");
+    await new Promise((resolve) => wire.socket.end(VISIT, resolve));
+    server.child.kill("SIGCONT");
+    assert.equal((await wire.reply()).status, 302);
+    await wire.closed();
+  });
+
   test("a chunked body may have extensions and trailers", async (t) => {
     const { wire, post } = await start(t);
     const body = `5;note="a"\r\n${BODY.slice(0, 5)}\r\n${chunk(BODY.slice(5))}0\r\nChecksum: 1\r\n\r\n`;

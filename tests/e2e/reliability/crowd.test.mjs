@@ -91,6 +91,18 @@ describe("other visitors are served", { concurrency: 3 }, () => {
     await assertOthersAreServed(curto, "during").finally(disperse);
   });
 
+  test("beside large bodies, of which only a few are let in at once", async (t) => {
+    const curto = await start(t);
+    const body = JSON.stringify({ long_url: HOME }).padStart(6e6);
+    const wires = await inParallel(3, () => curto.server.connect());
+    t.after(() => wires.map((wire) => wire.close()));
+    const replies = wires.map((wire) => wire.exchange(post(curto.key, body.length) + body.slice(0, -1)));
+    assert.equal((await Promise.race(replies)).status, 503);
+    await assertOthersAreServed(curto, "during");
+    for (const wire of wires) wire.send("}");
+    assert.ok((await Promise.all(replies)).some((reply) => reply.status === 201));
+  });
+
   test("on their open connections while no descriptor is left at all, and on new ones afterwards", async (t) => {
     const curto = await start(t);
     const { pid } = curto.server.child;
