@@ -35,7 +35,8 @@ Status ReadPath::start(AnalyticsParts& analytics, PasswordHasher& hasher) {
   refreshing_domains_.emplace(
       "Domains", 250ms, [this] { return nothing_more(domains_.refresh()); }, Priority::redirect);
   if (stores_.shared_cache) {
-    updating_shared_cache_.emplace("Shared cache", 1s, [this] { return follower_.update_shared_cache(); });
+    updating_shared_cache_.emplace(
+        "Shared cache", 1s, [this] { return follower_.update_shared_cache(); }, Priority::background);
   }
   if (settings_.roles.redirect) {
     gatekeeper_.emplace(analytics.profiler(), hasher, *stores_.for_writes, settings_.threads + 1, clock_);

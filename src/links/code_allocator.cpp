@@ -15,7 +15,7 @@ CodeAllocator::CodeAllocator(Database& primary, const Options& options, const Cl
       options_(options),
       clock_(clock),
       next_size_(options.first_block),
-      leaser_("ID leases", std::chrono::seconds(1), [this] { return lease(); }) {}
+      leaser_("ID leases", std::chrono::seconds(1), [this] { return lease(); }, Priority::background) {}
 
 Result<CodeAllocator::Allocation> CodeAllocator::next() {
   std::unique_lock lock(mutex_);

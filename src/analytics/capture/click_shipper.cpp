@@ -18,7 +18,7 @@ constexpr Duration kPause{150};
 ClickShipper::ClickShipper(ClickLog& log)
     : log_(log), last_{.source = static_cast<std::int64_t>(random_number() >> 1U)} {
   gauge_ = metrics::watch(metrics::Gauge::click_backlog, "", [this] { return static_cast<double>(waiting_clicks()); });
-  thread_.emplace("click-log", kPause, [this] { return ship(); });
+  thread_.emplace("click-log", kPause, [this] { return ship(); }, Priority::background);
 }
 
 ClickShipper::~ClickShipper() {
