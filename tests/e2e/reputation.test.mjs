@@ -139,6 +139,15 @@ test("signs put a warning before a new account's link, and never before a truste
   assert.deepEqual(await flaggedOf(stranger, SUSPECT.slice(0, 2)), SUSPECT.slice(0, 1));
 });
 
+test("an entry that came and went between two rescans starts one, since it may have flagged links", async (t) => {
+  const { api, install, key } = await startCurto(t, { roles: "api" });
+  await api.create();
+  const { id } = await addEntry(api, "deny", "example.net");
+  await api.expect(204, "DELETE", `${ENTRIES}/${id}`);
+  const worker = await install.serve({ roles: "api,worker" });
+  await eventually(async () => assert.ok((await worker.metric("curto_links_rescanned_total", key)) > 0));
+});
+
 test("signs come back when the warning that stood in their place goes", async (t) => {
   const google = await startWebRisk(t);
   google.seconds = 2;

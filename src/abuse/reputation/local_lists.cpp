@@ -19,7 +19,7 @@ Result<LocalLists> LocalLists::open(OperatorLists& lists, Feeds& feeds) {
 }
 
 Listing LocalLists::look_up(std::string_view destination) const {
-  if (own_->entries.empty() && feeds_->empty()) return {};
+  if (is_empty()) return {};
   const std::optional<CanonicalUrl> url = canonical_url(destination);
   if (!url) return {};
   const std::optional<OperatorLists::Match> match = own_->find(*url);
@@ -27,7 +27,7 @@ Listing LocalLists::look_up(std::string_view destination) const {
 }
 
 std::int64_t LocalLists::edition() const {
-  if (own_->entries.empty() && feeds_->empty()) return 0;
+  if (own_->version == 0 && feeds_->empty()) return 0;
   std::string parts;
   append_bytes(parts, own_->version);
   for (const Feed& feed : feeds_->all()) {

@@ -26,7 +26,8 @@ class LocalLists {
 
   [[nodiscard]] Listing look_up(std::string_view destination) const;
 
-  // Differs when any of them does, and is 0 while there is none.
+  [[nodiscard]] bool is_empty() const { return own_->entries.empty() && feeds_->empty(); }
+  // Differs when any of them does. It is 0 only until the first entry: one that came and went may have flagged links.
   [[nodiscard]] std::int64_t edition() const;
   // False while a feed has never been read, when a destination that is not found may still be listed.
   [[nodiscard]] bool is_complete() const;

@@ -13,7 +13,7 @@ constexpr std::uint64_t bit_of(ListKey host) { return std::uint64_t{1} << (host 
 }  // namespace
 
 void VisitScreen::use(const LocalLists& lists) {
-  const std::int64_t edition = lists.edition();
+  const std::int64_t edition = lists.is_empty() ? 0 : lists.edition();
   if (edition == edition_) return;
   std::vector<std::uint64_t> words(kWords);
   for (const ListKey host : lists.query_hosts()) words[host % kWords] |= bit_of(host);

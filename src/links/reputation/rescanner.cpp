@@ -32,14 +32,13 @@ Result<bool> Rescanner::step() {
   const Time now = parts_.clock.now();
   if (state.worker != worker_ && state.leased_until > now) return false;
 
-  const std::int64_t edition = local->edition();
   const bool walk_is_due =
-      edition != state.edition || (edition != 0 && state.rounds == 0 && now - state.begun_at >= 24h);
+      local->edition() != state.edition || (!local->is_empty() && state.rounds == 0 && now - state.begun_at >= 24h);
   const bool asking_is_due =
       !parts_.reputation.providers().empty() && parts_.asked_per_hour > 0 && now - state.asked_at >= 1h;
   const bool has_work = walk_is_due || asking_is_due || state.rounds > 0;
   // The lease is kept while there are lists, so that workers with different copies of a feed do not take turns.
-  if ((has_work || edition != 0) && state.leased_until - now < kRescanLease / 2) {
+  if ((has_work || !local->is_empty()) && state.leased_until - now < kRescanLease / 2) {
     if (const Status leased = save(state, kRescanLease); !leased) return leased.error();
   }
   return has_work && held_ ? work(*local, state, walk_is_due, asking_is_due) : false;
