@@ -42,8 +42,9 @@ Source read_source() {
     const json::value& style = written.at(name);
     const std::string_view hash = style.at("hash").as_string();
     // A form-action would also hold for the redirect that answers the form.
-    read.styles.push_back({std::string(style.at("style").as_string().subview()),
-                           fmt::format("default-src 'none'; style-src 'sha256-{}'; frame-ancestors 'none'", hash)});
+    read.styles.push_back(
+        {std::string(style.at("style").as_string().subview()),
+         fmt::format("default-src 'none'; img-src data:; style-src 'sha256-{}'; frame-ancestors 'none'", hash)});
   }
   return read;
 }

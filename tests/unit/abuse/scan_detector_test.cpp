@@ -15,9 +15,10 @@ constexpr int kNeverBlocked = 5000;
 int guesses_until_blocked(Duration pause, bool is_behind_cdn) {
   ScanDetector scans(120, 10min, is_behind_cdn);
   testing::FakeClock clock;
-  int guesses = 0;
-  while (guesses < kNeverBlocked && !scans.count_guess(1, std::to_string(guesses++), clock.now())) clock.advance(pause);
-  return guesses;
+  for (int guesses = 1; guesses < kNeverBlocked; ++guesses, clock.advance(pause)) {
+    if (scans.count_guess(1, std::to_string(guesses), clock.now())) return guesses;
+  }
+  return kNeverBlocked;
 }
 
 TEST(ScanDetector, BehindACdnACrowdsMistakesNeedNoVisitsToMakeUpForThem) {
