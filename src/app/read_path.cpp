@@ -17,14 +17,23 @@ unsigned resolver_threads(const Settings& settings) {
                                    : std::min(2 * settings.threads, settings.database_connections - 1);
 }
 
+// On SQLite, misses keep 16 MB of the file's pages and their headers. That is a cache of links too, so it comes out of
+// cache.size, as far as that is large enough not to miss it.
+std::size_t local_cache_bytes(const Settings& settings) {
+  // A node that does not redirect has no use for the links that it writes.
+  if (!settings.roles.redirect) return 0;
+  constexpr std::size_t kPageBytes = 18 * std::size_t{1024} * 1024;
+  const std::size_t size = settings.cache_size;
+  return settings.database.empty() ? size - std::min(kPageBytes, size / 8) : size;
+}
+
 }  // namespace
 
 ReadPath::ReadPath(const Settings& settings, const PublicUrl& url, const Stores& stores, const Clock& clock)
     : settings_(settings),
       stores_(stores),
       clock_(clock),
-      // A node that does not redirect has no use for the links that it writes.
-      cache_(settings.roles.redirect ? settings.cache_size : 0, clock),
+      cache_(local_cache_bytes(settings), clock),
       sources_(route_sources(cache_, stores)),
       domains_(any_database_, url) {}
 
